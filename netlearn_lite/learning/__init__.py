@@ -1,0 +1,3 @@
+"""learning."""
+
+__all__: list[str] = []

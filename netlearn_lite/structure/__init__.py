@@ -1,0 +1,3 @@
+"""structure."""
+
+__all__: list[str] = []
