@@ -1,3 +1,29 @@
-"""structure."""
+"""Who shares what, and the safe weights that follow."""
 
-__all__: list[str] = []
+from . import families
+from .network import Network
+from .simple import (
+    Cover,
+    chromatic_weighting,
+    equal_weighting,
+    fractional_chromatic_number,
+    fractional_cover,
+    independent_weighting,
+    optimal_weighting,
+    s_value,
+)
+from .weighting import Weighting
+
+__all__ = [
+    "Cover",
+    "Network",
+    "Weighting",
+    "chromatic_weighting",
+    "equal_weighting",
+    "families",
+    "fractional_chromatic_number",
+    "fractional_cover",
+    "independent_weighting",
+    "optimal_weighting",
+    "s_value",
+]

@@ -1,0 +1,117 @@
+"""Checks on what callers pass in. Most of these mistakes would overstate a guarantee."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+TWO_READINGS = (
+    "a networkx graph can be read in two ways. If its edges are the examples and its nodes the "
+    "objects they share, pass Network.from_graph(graph). If its nodes are the examples and its "
+    "edges mark dependence, pass dependency_graph=graph to fractional_cover, "
+    "fractional_chromatic_number or chromatic_weighting."
+)
+
+
+def checked_examples(examples: Any) -> list[tuple[Hashable, ...]]:
+    """Return the examples as tuples without repeated objects, or say what is wrong."""
+    if isinstance(examples, nx.Graph):
+        raise TypeError(TWO_READINGS)
+    if hasattr(examples, "columns") or isinstance(examples, Mapping):
+        raise TypeError(
+            "Network() takes a list of examples, not a table. "
+            "Use Network.from_table(table, ['student', 'lecturer']) with your column names."
+        )
+    if not isinstance(examples, Iterable):
+        raise TypeError(f"examples must be a list such as [('ann', 'bo')]; got {examples!r}.")
+    checked = []
+    for row, example in enumerate(examples):
+        if isinstance(example, str | bytes) or not isinstance(example, Iterable):
+            raise TypeError(
+                f"example {row} must be a tuple or list of objects; got {example!r}. "
+                f"For an example with one object, write ({example!r},)."
+            )
+        if isinstance(example, set | frozenset):
+            example = sorted(example, key=repr)  # A set's own order changes from run to run.
+        try:
+            members = tuple(dict.fromkeys(example))
+        except TypeError as error:
+            raise TypeError(f"example {row} holds an object that is not an id: {error}") from None
+        if not members:
+            raise ValueError(f"example {row} is empty; give it an object of its own.")
+        if any(map(_is_missing, members)):
+            raise ValueError(f"example {row} has a missing id: {members!r}. Fill it in or drop it.")
+        checked.append(members)
+    if not checked:
+        raise ValueError("examples is empty; a network needs at least one example.")
+    return checked
+
+
+def _is_missing(id_: Any) -> bool:
+    if isinstance(id_, tuple):
+        return any(map(_is_missing, id_))
+    try:
+        return id_ is None or bool(id_ != id_)
+    except TypeError:  # pandas.NA has no truth value.
+        return True
+
+
+def aligned(values: Any, n_rows: int, index: Any, name: str) -> NDArray[Any]:
+    """Return ``values`` as an array, provided that its rows can be the network's rows."""
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries. Fill them in, or drop those examples.")
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must have rows of one length: {error}") from None
+    if array.ndim not in (1, 2):
+        raise ValueError(
+            f"{name} must be a list, array or table with one row per example; "
+            f"got a {type(values).__name__} of shape {array.shape}."
+        )
+    if len(array) != n_rows:
+        raise ValueError(f"{name} has {len(array)} rows, but there are {n_rows} examples.")
+    if index is not None and hasattr(values, "iloc") and not index.equals(values.index):
+        raise ValueError(
+            f"{name} has a different index from the table that the network was built from, so "
+            "its rows may have been shuffled or filtered. Build the network again from the new "
+            f"table or, if the order is right, pass {name}.to_numpy()."
+        )
+    return array
+
+
+def finite_numbers(array: NDArray[Any], name: str) -> NDArray[np.float64]:
+    """Return a copy as floats, or name the first row that is not a finite number."""
+    if array.dtype.kind not in "biuf":
+        for position, value in np.ndenumerate(array):
+            if not isinstance(value, Real | np.bool_):
+                raise ValueError(f"{name} must be numbers, but row {position[0]} is {value!r}.")
+    numbers = array.astype(float)
+    bad = np.argwhere(~np.isfinite(numbers))
+    if bad.size:
+        raise ValueError(
+            f"{name} is missing or infinite in row {bad[0][0]} ({numbers[tuple(bad[0])]}). "
+            "Fill it in, or drop that example before building the network."
+        )
+    return numbers
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    """Return ``value`` if it is a whole number of at least ``least``."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number; got {value!r}.")
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}; got {value}.")
+    return int(value)
+
+
+def number_in(value: Any, name: str, low: float, high: float) -> float:
+    """Return ``value`` if it is a number from ``low`` to ``high``."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number; got {value!r}.")
+    if not low <= float(value) <= high:
+        raise ValueError(f"{name} must be between {low:g} and {high:g}; got {value}.")
+    return float(value)
