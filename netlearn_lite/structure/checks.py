@@ -1,6 +1,6 @@
 """Checks on what callers pass in. Most of these mistakes would overstate a guarantee."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -20,7 +20,7 @@ def checked_examples(examples: Any) -> list[tuple[Hashable, ...]]:
     """Return the examples as tuples without repeated objects, or say what is wrong."""
     if isinstance(examples, nx.Graph):
         raise TypeError(TWO_READINGS)
-    if hasattr(examples, "columns") or isinstance(examples, Mapping):
+    if hasattr(examples, "columns") or isinstance(examples, dict):
         raise TypeError(
             "Network() takes a list of examples, not a table. "
             "Use Network.from_table(table, ['student', 'lecturer']) with your column names."
