@@ -1,3 +1,6 @@
-"""learning."""
+"""Learners that use safe weights, and splits that respect shared objects."""
 
-__all__: list[str] = []
+from .least_squares import fit_least_squares
+from .splits import NetworkSplit
+
+__all__ = ["NetworkSplit", "fit_least_squares"]
