@@ -1,0 +1,64 @@
+"""The Sphinx hooks that the book needs."""
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+CHAPTER = re.compile(r"book/(\d\d-[\w-]+)")
+PICTURE = re.compile(r"data:image/webp;base64,([A-Za-z0-9+/=]+)")
+
+
+def add_repository_buttons(_app: Sphinx, config: Config) -> None:
+    """Turn on the buttons that need the repository's address, if it is set."""
+    options = config.html_theme_options
+    if options.get("repository_url"):
+        options.update(use_repository_button=True, use_edit_page_button=True)
+        options["launch_buttons"].update(
+            binderhub_url="https://mybinder.org", notebook_interface="jupyterlab"
+        )
+
+
+def mark_slides(_app: Sphinx, docname: str, source: list[str]) -> None:
+    """Put a comment before each cell of a chapter, giving its role in the deck."""
+    if not CHAPTER.fullmatch(docname):
+        return
+    notebook = json.loads(source[0])
+    title, *cells = notebook["cells"]
+    notebook["cells"] = [title]
+    for cell in cells:
+        role = cell["metadata"].get("slideshow", {}).get("slide_type", "notes")
+        marker = {"cell_type": "markdown", "id": f"before-{cell['id']}", "metadata": {}}
+        notebook["cells"] += [marker | {"source": f"<!-- cell: {role} -->"}, cell]
+    source[0] = json.dumps(notebook)
+
+
+def finish_page(app: Sphinx, page: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """Move pictures into files, so that a frame loads only when needed, and link the deck."""
+    if "body" not in context:
+        return
+
+    def save(match: re.Match[str]) -> str:
+        picture = base64.b64decode(match[1])
+        name = f"_images/{hashlib.sha256(picture).hexdigest()[:16]}.webp"
+        file = Path(app.outdir, name)
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(picture)
+        return str(context["pathto"](name, 1))
+
+    context["body"] = PICTURE.sub(save, context["body"])
+    if chapter := CHAPTER.fullmatch(page):
+        link = f'<a href="../slides/{chapter[1]}.html">Slides for this chapter</a>'
+        context["body"] = context["body"].replace("</h1>", f'</h1><p class="nl-deck">{link}</p>', 1)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("config-inited", add_repository_buttons)
+    app.connect("source-read", mark_slides)
+    app.connect("html-page-context", finish_page)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

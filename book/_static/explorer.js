@@ -1,0 +1,49 @@
+// Connects an explorer's controls to its frames, which were drawn when the book was built.
+function connectExplorer(figure) {
+  const { names, frames } = JSON.parse(figure.querySelector("script").textContent);
+  const controls = [...figure.querySelectorAll("input, select")];
+  const picture = figure.querySelector("img");
+  const readout = figure.querySelector(".nl-readout span");
+  let wanted;
+
+  function load(frame) {
+    frame.image ??= Object.assign(new Image(), { src: frame.src });
+    return frame.image;
+  }
+
+  function showValues() {
+    controls.forEach((control, i) => {
+      if (control.type !== "range") return;
+      control.setAttribute("aria-valuetext", names[i][control.value]);
+      control.nextElementSibling.textContent = names[i][control.value];
+    });
+  }
+
+  async function showFrame() {
+    showValues();
+    const place = controls.reduce((n, control, i) => n * names[i].length + +control.value, 0);
+    const frame = (wanted = frames[place]);
+    // The old picture stays up until the new one is ready, so nothing flickers.
+    const ready = await load(frame).decode().then(() => true, () => false);
+    if (frame !== wanted) return;
+    if (ready) {
+      Object.assign(picture, { src: frame.src, alt: frame.alt });
+      readout.textContent = frame.readout;
+    } else {
+      frame.image = undefined;
+      readout.textContent = "This picture did not load. Move the control to try again.";
+    }
+  }
+
+  const panel = figure.querySelector(".nl-controls");
+  for (const approach of ["pointerenter", "focusin"]) {
+    panel.addEventListener(approach, () => frames.forEach(load), { once: true });
+  }
+  panel.addEventListener("input", showFrame);
+  panel.hidden = false;
+  showValues();
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll(".nl-explorer").forEach(connectExplorer);
+});

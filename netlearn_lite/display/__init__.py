@@ -1,0 +1,22 @@
+"""Pictures, explorers and exercise checks. The book imports this as ``viz``."""
+
+from .drawings import draw_dependency_graph, draw_network, draw_side_by_side
+from .exercises import check
+from .explorers import Choice, Slider, explorer
+from .figures import label, show
+from .style import COLORS, PALETTE, use_style
+
+__all__ = [
+    "COLORS",
+    "PALETTE",
+    "Choice",
+    "Slider",
+    "check",
+    "draw_dependency_graph",
+    "draw_network",
+    "draw_side_by_side",
+    "explorer",
+    "label",
+    "show",
+    "use_style",
+]

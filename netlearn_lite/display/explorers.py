@@ -1,0 +1,170 @@
+"""Explorers: a function from a few controls to a figure, written once.
+
+With a kernel, the controls are ipywidgets and call the function. When ``NETLEARN_STATIC`` is
+set, as it is while the site is built, every frame is drawn ahead and the controls are plain
+HTML, which ``book/_static/explorer.js`` connects to the frames.
+"""
+
+import html
+import itertools
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from typing import Any
+
+from IPython.display import display
+
+from .figures import Picture, figure_html, take_picture
+from .markup import as_text
+
+MOST_FRAMES = 120
+
+
+class _Control:
+    def __init__(self, label: str, values: Iterable[Any], *, start: Any = None) -> None:
+        self.label = label
+        if isinstance(values, Mapping):
+            self.names, self.values = [str(name) for name in values], list(values.values())
+        else:
+            self.values = list(values)
+            self.names = [_name(value) for value in self.values]
+        if len(set(self.names)) < max(len(self.names), 2):
+            raise ValueError(f"{label!r} needs two or more different values, got {self.names}")
+        if start is not None and _name(start) not in self.names:
+            raise ValueError(f"start={start!r} is not among the values of {label!r}: {self.names}")
+        self.start = 0 if start is None else self.names.index(_name(start))
+
+
+class Slider(_Control):
+    """A slider that steps through ``values``, and begins at ``start`` (default: the first).
+
+    ``values`` may be a dict from the name to show to the value to pass; ``start`` is then a name.
+    """
+
+
+class Choice(_Control):
+    """A drop-down list of ``values``. It takes the same arguments as :class:`Slider`."""
+
+
+@dataclass(frozen=True)
+class _Frame:
+    picture: Picture
+    alt: str
+    readout: str
+
+
+_Draw = Callable[..., str | None]
+_Frames = Callable[[tuple[int, ...]], _Frame]
+
+
+def explorer(caption: str, *, alt: str, **controls: Slider | Choice) -> Callable[[_Draw], _Draw]:
+    """Decorate a drawing function, to show it with one control for each of its arguments.
+
+    The function draws one figure, always of the same size. It may return a sentence, which
+    appears under the picture. ``caption`` and ``alt`` are as for :func:`show`.
+    """
+    knobs = list(controls.values())
+    places = list(itertools.product(*(range(len(knob.values)) for knob in knobs)))
+    if not knobs or len(places) > MOST_FRAMES:
+        raise ValueError(
+            f"an explorer needs a control, and at most {MOST_FRAMES} settings in all; "
+            f"got {len(knobs)} controls with {len(places)} settings"
+        )
+
+    def decorate(draw: _Draw) -> _Draw:
+        @cache
+        def frame(place: tuple[int, ...]) -> _Frame:
+            chosen = list(zip(controls, knobs, place, strict=True))
+            readout = draw(**{name: knob.values[i] for name, knob, i in chosen})
+            setting = "; ".join(f"{knob.label}: {knob.names[i]}" for _, knob, i in chosen)
+            return _Frame(take_picture(), f"{alt} ({setting})", readout or "")
+
+        first = frame(tuple(knob.start for knob in knobs))
+        bundle: dict[str, Any] = {"text/plain": f"Explorer: {caption}\n{first.readout}".strip()}
+        if os.environ.get("NETLEARN_STATIC"):
+            body = _static(knobs, first, [frame(place) for place in places])
+            bundle["text/html"] = figure_html(body, caption, "nl-figure nl-explorer")
+        else:
+            bundle["text/html"] = figure_html(_still(first), caption)
+            bundle = _live(knobs, frame, caption)._repr_mimebundle_() | bundle
+        display(bundle, raw=True)
+        return draw
+
+    return decorate
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Integral):
+        return f"{int(value):,}"
+    return f"{float(value):g}" if isinstance(value, Real) else str(value)
+
+
+def _still(frame: _Frame) -> str:
+    return f"{frame.picture.tag(frame.alt)}<p>{as_text(frame.readout)}</p>"
+
+
+def _live(knobs: list[Slider | Choice], frame: _Frames, caption: str) -> Any:
+    import ipywidgets
+
+    widgets = [
+        (ipywidgets.SelectionSlider if isinstance(knob, Slider) else ipywidgets.Dropdown)(
+            options=knob.names,
+            index=knob.start,
+            description=knob.label,
+            style={"description_width": "initial"},
+            layout={"width": "34em", "max_width": "95%"},
+        )
+        for knob in knobs
+    ]
+    view = ipywidgets.HTML()
+
+    def redraw(_change: object = None) -> None:
+        view.value = figure_html(_still(frame(tuple(w.index for w in widgets))), caption)
+
+    for widget in widgets:
+        if isinstance(widget, ipywidgets.SelectionSlider):
+            widget.continuous_update = False  # a drag would queue a drawing for every step
+        widget.observe(redraw, "index")
+    redraw()
+    return ipywidgets.VBox([*widgets, view])
+
+
+def _static(knobs: list[Slider | Choice], first: _Frame, frames: list[_Frame]) -> str:
+    sizes = {(frame.picture.width, frame.picture.height) for frame in frames}
+    if len(sizes) > 1:
+        raise ValueError(f"every frame of an explorer must have one size, got {sorted(sizes)}")
+    data = {
+        "names": [knob.names for knob in knobs],
+        "frames": [{"src": f.picture.uri, "alt": f.alt, "readout": f.readout} for f in frames],
+    }
+    script = json.dumps(data).replace("<", "\\u003c")
+    # The longest readout, unseen, holds the space open so that the page never jumps.
+    longest = max((frame.readout for frame in frames), key=len)
+    return (
+        f'<div class="nl-controls" hidden>{"".join(map(_control_html, knobs))}</div>'
+        f"{first.picture.tag(first.alt)}"
+        f'<p class="nl-readout"><span aria-live="polite">{as_text(first.readout)}</span>'
+        f'<span aria-hidden="true">{as_text(longest)}</span></p>'
+        f'<script type="application/json">{script}</script>'
+    )
+
+
+def _control_html(knob: Slider | Choice) -> str:
+    if isinstance(knob, Slider):
+        control = (
+            f'<input type="range" min="0" max="{len(knob.names) - 1}" value="{knob.start}" '
+            f'autocomplete="off"><b aria-hidden="true" '
+            f'style="min-width:{max(map(len, knob.names)) + 1}ch"></b>'
+        )
+    else:
+        options = "".join(
+            f'<option value="{i}"{" selected" * (i == knob.start)}>{html.escape(name)}</option>'
+            for i, name in enumerate(knob.names)
+        )
+        control = f'<select autocomplete="off">{options}</select>'
+    return f"<label><span>{as_text(knob.label)}</span>{control}</label>"

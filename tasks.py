@@ -1,0 +1,74 @@
+"""Run one of the project's tasks, in a virtual environment that is made on first use."""
+
+import argparse
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# Each task is a list of modules to run. Extra arguments go to the last one.
+BOOK = ["tools.book", "tools.slides"]
+TASKS = {
+    "book": ("run the notebooks and build the site in _build/html", BOOK),
+    "test": ("run pytest and nbval", ["pytest --nbval --nbval-current-env -n 2 --dist loadfile"]),
+    "lab": ("open the book in JupyterLab", ["jupyterlab book/index.ipynb --notebook-dir=."]),
+    "serve": ("build the site and serve it", [*BOOK, "http.server -d _build/html -b 127.0.0.1"]),
+    "slides": ("build a deck for each chapter in _build/html/slides", BOOK),
+    "pdf": ("print the book to _build/book.pdf (needs Chromium)", [*BOOK, "tools.pdf"]),
+    "student": ("write notebooks without solutions to _build/student", ["tools.student"]),
+    "refresh": ("rerun the notebooks and store their printed outputs", ["tools.refresh"]),
+    "bench": ("time the solvers beside their baselines", ["tests.benchmarks.run"]),
+    "lint": ("run ruff and mypy", ["ruff check .", "ruff format --check .", "mypy"]),
+}
+
+
+def run(*command: str) -> None:
+    """Run a module in the virtual environment, and stop if it fails."""
+    path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
+    env = os.environ | {"PATH": path, "PYTHONUTF8": "1", "JUPYTER_PREFER_ENV_PATH": "1"}
+    status = subprocess.run([PYTHON, "-m", *command], cwd=ROOT, env=env).returncode
+    if status:
+        sys.exit(status)
+
+
+def install() -> None:
+    """Make the environment, or update it when the requirements or this folder's path change."""
+    lists = b"".join((ROOT / name).read_bytes() for name in ["requirements.txt", "pyproject.toml"])
+    wanted, stamp = hashlib.sha256(lists + bytes(ROOT)).hexdigest(), VENV / "installed"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing into {VENV}. This takes a few minutes, once.", flush=True)
+    venv.create(VENV, with_pip=True, symlinks=os.name != "nt", clear=not PYTHON.exists())
+    run("pip", "install", "--quiet", "--disable-pip-version-check", "-r", "requirements.txt")
+    stamp.write_text(wanted)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="tasks:\n" + "\n".join(f"  {name:9}{text}" for name, (text, _) in TASKS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("task", choices=TASKS, metavar="task")
+    parser.add_argument("extra", nargs=argparse.REMAINDER, help="passed on to the task")
+    arguments = parser.parse_args()
+    if sys.version_info < (3, 11):  # noqa: UP036 (older Pythons must get this message)
+        sys.exit(f"The book needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    install()
+    *first, last = TASKS[arguments.task][1]
+    for step in first:
+        run(*step.split())
+    run(*last.split(), *arguments.extra)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
