@@ -38,7 +38,7 @@ class Weighting:
     weights : ndarray
         In row order, and read-only. ``np.asarray(weighting)`` gives them too.
     method : str
-        "equal", "independent", "chromatic", "optimal" or "custom".
+        "equal", "independent", "chromatic", "optimal", "smoothed" or "custom".
     upper_bound : float
         A proven limit on the effective size that this method can reach on this network.
     is_optimal : bool

@@ -1,0 +1,109 @@
+"""The packing program, max Σw with Aw ≤ 1 and w ≥ 0, and its dual, min Σy with Aᵀy ≥ 1.
+
+A is the incidence matrix, w holds the weights of the examples and y the prices of the objects.
+No solver's answer is taken on trust: it is first repaired until it obeys the constraints.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse
+
+from .clock import Clock
+from .matching import Integers
+
+Floats = NDArray[np.float64]
+
+
+def over_rows(ufunc: np.ufunc, matrix: sparse.csr_array, values: NDArray[Any]) -> NDArray[Any]:
+    """For each row, reduce the values of the columns in it. No row may be empty."""
+    return ufunc.reduceat(values[matrix.indices], matrix.indptr[:-1])
+
+
+def repair_weights(members: sparse.csr_array, weights: Floats) -> Floats:
+    """Divide each weight by the heaviest overload among its objects. ``members`` is Aᵀ."""
+    weights = np.maximum(weights, 0)
+    return weights / np.maximum(1, over_rows(np.maximum, members, members.T @ weights))
+
+
+def repair_prices(incidence: sparse.csr_array, prices: Floats) -> Floats:
+    """Divide each price by the cost of the cheapest example on its object, so all cost 1."""
+    prices = np.maximum(prices, 0)
+    costs = incidence.T @ prices
+    if costs.min() < 0.5:  # Scaling cannot lift a cost of 0.
+        prices = prices + over_rows(np.maximum, incidence, np.maximum(0.5 - costs, 0))
+        costs = incidence.T @ prices
+    return prices / over_rows(np.minimum, incidence, costs)
+
+
+def peel(incidence: sparse.csr_array) -> tuple[Integers, Integers, Integers]:
+    """Settle the easy part of the program.
+
+    An example that shares at most one object can take the whole budget of that object, since no
+    rival could use it better. Its rivals leave, which may make more examples easy.
+
+    Returns the examples taken, the object that each pays for, and the examples left.
+    """
+    members = incidence.T.tocsr()
+    rows = np.arange(members.shape[0])
+    taken, paid = [rows[:0]], [rows[:0]]
+    while True:
+        degrees = np.bincount(members.indices, minlength=members.shape[1])
+        easy = np.flatnonzero(members @ (degrees > 1) <= 1)
+        if len(easy) <= len(rows) // 1000:  # Another pass would cost more than it saves.
+            return np.concatenate(taken), np.concatenate(paid), rows
+        ranks = np.arange(len(degrees)) + len(degrees) * (degrees > 1)
+        objects = over_rows(np.maximum, members[easy], ranks) % len(degrees)
+        objects, first = np.unique(objects, return_index=True)
+        taken.append(rows[easy[first]])
+        paid.append(objects)
+        stays = members @ np.bincount(objects, minlength=len(degrees)) == 0
+        members, rows = members[stays], rows[stays]
+
+
+def linear_packing(incidence: sparse.csr_array, clock: Clock) -> tuple[Floats, Floats]:
+    """Return feasible weights and prices, which are optimal unless time ran out."""
+    n_objects, m = incidence.shape
+    result = clock.run(
+        optimize.linprog,
+        -np.ones(m),
+        A_ub=incidence,
+        b_ub=np.ones(n_objects),
+        method="highs-ipm",
+        options={"time_limit": clock.remaining()},
+    )
+    solved = result.status == 0
+    weights = result.x if solved else np.ones(m)
+    prices = -result.ineqlin.marginals if solved else np.zeros(n_objects)
+    return repair_weights(incidence.T.tocsr(), weights), repair_prices(incidence, prices)
+
+
+def greedy_packing(incidence: sparse.csr_array) -> Integers:
+    """Return examples that share nothing, trying those with the fewest rivals first."""
+    members = incidence.T.tocsr()
+    objects, starts = members.indices.tolist(), members.indptr.tolist()
+    used: set[int] = set()
+    chosen = []
+    for row in np.argsort(members @ np.diff(incidence.indptr), kind="stable").tolist():
+        if used.isdisjoint(own := objects[starts[row] : starts[row + 1]]):
+            used.update(own)
+            chosen.append(row)
+    return np.array(chosen, dtype=int)
+
+
+def integer_packing(
+    incidence: sparse.csr_array, values: NDArray[Any], clock: Clock
+) -> tuple[Integers, float]:
+    """Return the most valuable independent set found in time, and a bound on the best one."""
+    result = clock.run(
+        optimize.milp,
+        -values,
+        constraints=optimize.LinearConstraint(incidence, ub=1),
+        integrality=1,
+        bounds=(0, 1),
+        options={"time_limit": clock.remaining(), "mip_rel_gap": 0},
+    )
+    if result.x is None:
+        return np.array([], dtype=int), float(values.sum())
+    return np.flatnonzero(result.x > 0.5), min(float(values.sum()), -result.mip_dual_bound)
