@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 CHAPTER = re.compile(r"book/(\d\d-[\w-]+)")
+DRAWS = re.compile(r"^(viz\.show|@viz\.explorer)\(", re.MULTILINE)
 PICTURE = re.compile(r"data:image/webp;base64,([A-Za-z0-9+/=]+)")
 
 
@@ -24,14 +25,17 @@ def add_repository_buttons(_app: Sphinx, config: Config) -> None:
         )
 
 
-def mark_slides(_app: Sphinx, docname: str, source: list[str]) -> None:
-    """Put a comment before each cell of a chapter, giving its role in the deck."""
-    if not CHAPTER.fullmatch(docname):
+def prepare_cells(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Fold the code that draws, and put a comment before each cell with its role in the deck."""
+    if not str(app.env.doc2path(docname)).endswith(".ipynb"):
         return
     notebook = json.loads(source[0])
     title, *cells = notebook["cells"]
     notebook["cells"] = [title]
     for cell in cells:
+        tags = cell["metadata"].setdefault("tags", [])
+        if DRAWS.search("".join(cell["source"])) and "show-input" not in tags:
+            tags.append("hide-input")
         role = cell["metadata"].get("slideshow", {}).get("slide_type", "notes")
         marker = {"cell_type": "markdown", "id": f"before-{cell['id']}", "metadata": {}}
         notebook["cells"] += [marker | {"source": f"<!-- cell: {role} -->"}, cell]
@@ -59,6 +63,6 @@ def finish_page(app: Sphinx, page: str, _template: str, context: dict[str, Any],
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_repository_buttons)
-    app.connect("source-read", mark_slides)
+    app.connect("source-read", prepare_cells)
     app.connect("html-page-context", finish_page)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

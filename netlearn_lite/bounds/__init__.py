@@ -1,17 +1,24 @@
 """Numbers in, numbers out: kl, tails, intervals, least-squares risk and PAC-Bayes."""
 
+from .certificate import Certificate
+from .chromatic import chromatic_bound, cover_bound, ranking_bound, window_bound
 from .intervals import Interval, mean_interval
 from .inverses import epsilon_for, size_for
 from .kl import binary_kl, kl_lower, kl_upper
 from .least_squares import ball_log_covering_number, least_squares_tail, printed_least_squares_tail
+from .pac_bayes import catoni_bound, pac_bayes_bound, square_root_bound
 from .tails import bennett_tail, bernstein_tail, hoeffding_tail, janson_tail
 
 __all__ = [
+    "Certificate",
     "Interval",
     "ball_log_covering_number",
     "bennett_tail",
     "bernstein_tail",
     "binary_kl",
+    "catoni_bound",
+    "chromatic_bound",
+    "cover_bound",
     "epsilon_for",
     "hoeffding_tail",
     "janson_tail",
@@ -19,6 +26,10 @@ __all__ = [
     "kl_upper",
     "least_squares_tail",
     "mean_interval",
+    "pac_bayes_bound",
     "printed_least_squares_tail",
+    "ranking_bound",
     "size_for",
+    "square_root_bound",
+    "window_bound",
 ]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._validation import Floats, check_finite, is_missing
+from ..bounds.intervals import check_weighting
 
 
 def check_features(features: Any, n_columns: int | None = None) -> Floats:
@@ -21,9 +22,8 @@ def check_features(features: Any, n_columns: int | None = None) -> Floats:
     return matrix
 
 
-def check_same_rows(**columns: Any) -> None:
+def check_same_rows(**given: Any) -> None:
     """Refuse arguments of different lengths, or pandas arguments with different indexes."""
-    given = {name: column for name, column in columns.items() if column is not None}
     for name, column in given.items():
         if not hasattr(column, "__len__") or isinstance(column, str):
             raise TypeError(f"{name} must have one entry for each example, but got {column!r}.")
@@ -74,3 +74,34 @@ def check_labels(labels: Any, positive: Any = None) -> tuple[Floats, NDArray[Any
         )
     found.sort(key=lambda label: label == positive)
     return np.where(array == positive, 1.0, -1.0), np.array(found, dtype=array.dtype)
+
+
+def signs_of(labels: Any, classes: NDArray[Any], name: str = "labels") -> Floats:
+    """Return labels as ±1, given the array (negative label, positive label)."""
+    array = check_column(labels, name)
+    strangers = (array != classes[0]) & (array != classes[1])
+    if strangers.any():
+        row = int(strangers.argmax())
+        raise ValueError(
+            f"{name} must be one of {classes.tolist()}, but row {row} is {array.tolist()[row]!r}."
+        )
+    return np.where(array == classes[1], 1.0, -1.0)
+
+
+def check_both_classes(signs: Floats) -> Floats:
+    """Refuse labels that make no pair of a positive and a negative."""
+    if signs.min() == signs.max():
+        missing = "negative" if signs[0] > 0 else "positive"
+        raise ValueError(f"labels has only one class. Ranking needs at least one {missing} too.")
+    return signs
+
+
+def weighted_examples(
+    features: Any, labels: Any, weighting: Any, name: str = "features", label_name: str = "labels"
+) -> tuple[Any, Any, Floats]:
+    """Line the examples up with their weights. Without a weighting, each has the weight 1."""
+    check_same_rows(**{name: features, label_name: labels})
+    if weighting is None:
+        return features, labels, np.ones(len(labels))
+    features = check_weighting(weighting).align(features, name=name)
+    return features, weighting.align(labels, name=label_name), weighting.weights

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import brentq
 
 from .._validation import Floats, check_at_least, check_finite, check_positive
-from ..bounds.intervals import check_weighting, format_size
+from ..bounds.intervals import format_size
 from ..structure import Weighting
-from .inputs import check_features, check_same_rows
+from .inputs import check_features, weighted_examples
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,16 +84,14 @@ def fit_least_squares(
     >>> nl.fit_least_squares(features, targets, radius=1).coefficients.round(3)
     array([0.6, 0.8])
     """
-    check_same_rows(features=features, targets=targets)
-    if weighting is not None:
-        features = check_weighting(weighting).align(features, name="features")
-        targets = weighting.align(targets, name="targets")
+    features, targets, weights = weighted_examples(
+        features, targets, weighting, label_name="targets"
+    )
     x, y = check_features(features), check_finite(targets, "targets")
     if y.ndim != 1:
         raise ValueError(f"targets must be one column of numbers, but has shape {y.shape}.")
     ridge = float(check_at_least(ridge, "ridge"))
     limit = np.inf if radius is None else float(check_positive(radius, "radius"))
-    weights = np.ones(len(y)) if weighting is None else weighting.weights
     shares = weights / weights.sum()
 
     # In the basis of singular vectors, each coefficient can be solved for on its own.

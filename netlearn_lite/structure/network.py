@@ -126,8 +126,12 @@ class Network:
     @property
     def incidence(self) -> sparse.csr_array:
         """A new sparse matrix, objects × examples, with 1 where the example uses the object."""
+        return self._by_example().tocsr()
+
+    def _by_example(self) -> sparse.csc_array:
+        """Return the incidence matrix in the order in which it is stored, which is quicker."""
         entries = (np.ones(len(self._members)), self._members, self._starts)
-        return sparse.csc_array(entries, shape=(len(self._objects), len(self))).tocsr()
+        return sparse.csc_array(entries, shape=(len(self._objects), len(self)), copy=True)
 
     @property
     def degrees(self) -> NDArray[np.intp]:

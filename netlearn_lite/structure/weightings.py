@@ -49,10 +49,10 @@ def s_value(net: Network, *, time_limit: float = 60) -> float:
     >>> nl.s_value(nl.families.triangle())
     1.5
     """
-    incidence, clock = require_network(net).incidence, Clock("s_value", time_limit)
-    if (edges := as_edges(incidence)) is not None:
+    clock = Clock("s_value", time_limit)
+    if (edges := as_edges(require_network(net)._by_example())) is not None:
         return float(graph_prices(edges, len(net.objects)).sum())
-    total, prices = _solve_packing(incidence, clock)
+    total, prices = _solve_packing(net.incidence, clock)
     if total < prices.sum() * (1 - 1e-7):
         raise clock.expired("the s-value", total, prices.sum())
     return total

@@ -96,12 +96,13 @@ def least_norm_weights(
         rounds += ROUNDS
         out_of_time = not clock.remaining() or rounds >= max_rounds
         gap = prices.sum() - asked.sum()
-        if unrest <= max(gap, 3 * tolerance * prices.sum()) or out_of_time:
+        aim = tolerance if rounds >= allowance else EXACT
+        if unrest <= max(gap, 3 * aim * prices.sum()) or out_of_time:
             guesses = (auction.prices, auction.forecast(0))
             prices = min(prices, *(repair_prices(incidence, y) for y in guesses), key=np.sum)
             weights, high = repair_weights(auction.members, asked), prices.sum()
             error = max(high - weights.sum(), unrest / 3) / high
-            if error <= EXACT or (error <= tolerance and (rounds >= allowance or out_of_time)):
+            if error <= (tolerance if out_of_time else aim):
                 return weights, prices, True
             if weights.sum() > best_total:
                 best, best_total = weights, weights.sum()

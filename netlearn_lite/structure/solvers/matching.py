@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-Integers = NDArray[np.integer[Any]]
+Integers = NDArray[Any]
 
 
-def as_edges(incidence: sparse.csr_array) -> Integers | None:
+def as_edges(incidence: sparse.sparray) -> Integers | None:
     """Return two objects for each example, or None if some example shares three.
 
     Shared objects are chosen before private ones. If example i has only one object, its second
@@ -24,7 +24,7 @@ def as_edges(incidence: sparse.csr_array) -> Integers | None:
     by_example = incidence.tocsc()
     members, starts, sizes = by_example.indices, by_example.indptr[:-1], np.diff(by_example.indptr)
     if sizes.max() > 2:
-        shared = np.diff(incidence.indptr)[members] > 1
+        shared = np.bincount(members)[members] > 1
         if np.add.reduceat(shared, starts).max() > 2:
             return None
         members = members[np.lexsort((~shared, np.repeat(np.arange(m), sizes)))]
@@ -40,7 +40,8 @@ def two_sided(edges: Integers) -> Integers | None:
     if not on_left[edges[1]].any():
         return edges
     # The two copies of an object in the double cover are connected only through an odd cycle.
-    _, part = csgraph.connected_components(_arcs(*_double_cover(edges), 2 * size), directed=False)
+    tails, heads = _double_cover(edges)
+    _, part = csgraph.connected_components(_arcs(tails, heads, 2 * size), directed=False)
     if (part[:size] == part[size:]).any():
         return None
     return np.where(part[edges[0]] < part[edges[0] + size], edges, edges[::-1])
@@ -52,8 +53,8 @@ def bipartite_matching(edges: Integers) -> tuple[Integers, NDArray[np.bool_]]:
     size = edges.max() + 1
     ends = min(edges, key=lambda side: np.count_nonzero(np.bincount(side)))
     degrees = np.bincount(ends, minlength=size)
-    sample = np.flatnonzero(np.random.default_rng(0).random(len(ends)) * degrees[ends] < 10)
-    if len(sample) < len(ends) / 3:
+    sample = np.flatnonzero(np.random.default_rng(0).random(len(ends)) * degrees[ends] < 20)
+    if len(sample) < len(ends) / 2:
         rows = sample[_match_by_flow(edges[:, sample])[0]]
         if len(rows) == np.count_nonzero(degrees):
             return rows, degrees > 0

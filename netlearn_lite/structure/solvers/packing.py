@@ -48,11 +48,11 @@ def peel(incidence: sparse.csr_array) -> tuple[Integers, Integers, Integers]:
     members = incidence.T.tocsr()
     rows = np.arange(members.shape[0])
     taken, paid = [rows[:0]], [rows[:0]]
-    while True:
+    while len(rows):
         degrees = np.bincount(members.indices, minlength=members.shape[1])
         easy = np.flatnonzero(members @ (degrees > 1) <= 1)
-        if len(easy) <= len(rows) // 1000:  # Another pass would cost more than it saves.
-            return np.concatenate(taken), np.concatenate(paid), rows
+        if not len(easy):
+            break
         ranks = np.arange(len(degrees)) + len(degrees) * (degrees > 1)
         objects = over_rows(np.maximum, members[easy], ranks) % len(degrees)
         objects, first = np.unique(objects, return_index=True)
@@ -60,6 +60,9 @@ def peel(incidence: sparse.csr_array) -> tuple[Integers, Integers, Integers]:
         paid.append(objects)
         stays = members @ np.bincount(objects, minlength=len(degrees)) == 0
         members, rows = members[stays], rows[stays]
+        if stays.mean() > 0.99:  # Further passes would cost more than they save.
+            break
+    return np.concatenate(taken), np.concatenate(paid), rows
 
 
 def linear_packing(incidence: sparse.csr_array, clock: Clock) -> tuple[Floats, Floats]:
