@@ -4,6 +4,7 @@ from .drawings import draw_dependency_graph, draw_network, draw_side_by_side
 from .exercises import check
 from .explorers import Choice, Slider, explorer
 from .figures import label, show
+from .forms import upload
 from .style import COLORS, PALETTE, use_style
 
 __all__ = [
@@ -18,5 +19,6 @@ __all__ = [
     "explorer",
     "label",
     "show",
+    "upload",
     "use_style",
 ]
