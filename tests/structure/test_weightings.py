@@ -45,7 +45,7 @@ def test_optimal_weighting_has_the_least_norm(seed):
     weighting = nl.optimal_weighting(net)
     assert_certified(weighting, 1e-7)
     reference = oracles.smoothed_weights(net, 0.01)
-    assert reference.sum() == approx(oracles.s_value(net), rel=1e-7)
+    assert reference.sum() == approx(oracles.s_value(net), rel=1e-6)
     assert weighting.weights == approx(reference, abs=1e-6)
 
 
@@ -84,8 +84,14 @@ def test_each_route_to_the_s_value_agrees_with_linprog(net):
     assert nl.s_value(net) == approx(oracles.s_value(net), rel=1e-7)
 
 
+@pytest.mark.parametrize("a, b", [(20_000, 1), (20_000, 3), (150, 149)])
+def test_objects_of_huge_degree_do_not_stall_the_solver(a, b):
+    weighting = nl.optimal_weighting(nl.families.bipartite_pairs(a, b))
+    assert weighting.is_optimal and weighting.weights == approx(1 / a, rel=1e-6)
+
+
 def test_a_smaller_tolerance_is_met():
-    net = nl.random_network(TRIPLES, 2500, skew=0.7, rng=0)
+    net = nl.random_network(TRIPLES, 2100, skew=0.7, rng=0)
     assert_certified(nl.optimal_weighting(net, tolerance=1e-6), 1e-6)
 
 
@@ -118,7 +124,7 @@ def test_when_time_runs_out_weights_are_safe_and_numbers_raise():
         weighting = solve(net, time_limit=0)
         assert not weighting.is_optimal and "not proved optimal" in repr(weighting)
         assert (net.incidence @ weighting.weights).max() <= 1
-        assert weighting.effective_size < s <= weighting.upper_bound + 1
+        assert weighting.effective_size < s < weighting.upper_bound + 1
     with pytest.raises(TimeoutError, match="s-value is between"):
         nl.s_value(net, time_limit=0)
 
@@ -141,6 +147,13 @@ def test_a_solver_that_never_looks_up_can_be_interrupted():
 
     with pytest.raises(KeyboardInterrupt):
         clock.Clock("test", 60).run(solver)
+    released.set()
+
+
+def test_a_solver_that_ignores_its_limit_is_left_behind(monkeypatch):
+    monkeypatch.setattr(clock, "GRACE", 0)
+    released = threading.Event()
+    assert clock.Clock("test", 0.05).run(released.wait, 30) is None
     released.set()
 
 

@@ -13,6 +13,9 @@ from ..checks import number_in
 REPORT_EVERY = 10.0
 """Seconds between progress lines. A quicker solve prints nothing."""
 
+GRACE = 2.0
+"""Seconds past the limit that a compiled solver may take to hand back what it has."""
+
 
 class Clock:
     """Counts down a time limit, and prints ``status`` to stderr while a solve drags on."""
@@ -35,9 +38,12 @@ class Clock:
     def run(self, solve: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Call a compiled solver while still reporting progress and answering Ctrl-C.
 
-        Compiled code does not hear an interrupt, so it gets a thread of its own. After an
-        interrupt, that thread runs on in the background until the solver's own time limit.
+        Return None if time is already up, or if the solver overruns: HiGHS can miss a limit that
+        passes while it is setting up. Compiled code does not hear an interrupt, so it gets a
+        thread of its own, which runs on in the background if we stop waiting for it.
         """
+        if not self.remaining():
+            return None
         result: Future[Any] = Future()
 
         def work() -> None:
@@ -48,7 +54,8 @@ class Clock:
 
         threading.Thread(target=work, daemon=True).start()
         while not wait([result], timeout=0.1).done:
-            self.remaining()
+            if not self.remaining() and time.monotonic() > self._start + self.limit + GRACE:
+                return None
         return result.result()
 
     def expired(self, quantity: str, low: float, high: float) -> TimeoutError:

@@ -43,7 +43,7 @@ def generate_cover(
             method="highs-ds" if len(demand) < 150 else "highs-ipm",
             options={"time_limit": clock.remaining(), "presolve": False},
         )
-        if result.status != 0:
+        if result is None or result.status != 0:
             break
         kept = np.where(result.x > 1e-12, result.x, 0)
         sets = [columns[j] for j in np.flatnonzero(kept)]

@@ -51,14 +51,15 @@ class Auction:
         incidence = self.members.T
         for _ in range(ROUNDS):
             excess = incidence @ self._surplus(self._ahead) - self.epsilon
-            prices = np.maximum(self._ahead + excess / self.curvature, 0)
+            # No optimal price is above 1, and one that overshot would take long to come back.
+            prices = np.clip(self._ahead + excess / self.curvature, 0, 1)
             move = prices - self.prices
             uphill = ((self._ahead - prices) * self.curvature) @ move > 0
             self._age = 0 if uphill else self._age + 1  # Drop the momentum when it misleads.
             self.prices, self._ahead = prices, prices + self._age / (self._age + 3) * move
         weights = self._surplus(self.prices) / self.epsilon
         # Settled means that no object is overloaded, and that each one with a price is full.
-        unrest = np.minimum(self.prices / self.epsilon, 1 - incidence @ weights)
+        unrest = np.minimum(self.prices / min(self.epsilon, 1), 1 - incidence @ weights)
         return weights, float(np.abs(unrest).sum())
 
     def forecast(self, epsilon: float) -> Floats:
@@ -110,7 +111,8 @@ def least_norm_weights(
             if out_of_time:
                 even = repair_weights(auction.members, np.ones(len(best)))
                 return (best if best_total > even.sum() else even), prices, False
-            if unrest <= high - asked.sum() and auction.epsilon > 1e-7:
+            # A smaller ε cannot close a gap that is due to unrest, and would only slow things down.
+            if unrest <= 0.8 * (high - asked.sum()) and auction.epsilon > 1e-7:
                 auction.shrink()
 
 

@@ -76,7 +76,7 @@ def linear_packing(incidence: sparse.csr_array, clock: Clock) -> tuple[Floats, F
         method="highs-ipm",
         options={"time_limit": clock.remaining()},
     )
-    solved = result.status == 0
+    solved = result is not None and result.status == 0
     weights = result.x if solved else np.ones(m)
     prices = -result.ineqlin.marginals if solved else np.zeros(n_objects)
     return repair_weights(incidence.T.tocsr(), weights), repair_prices(incidence, prices)
@@ -107,6 +107,6 @@ def integer_packing(
         bounds=(0, 1),
         options={"time_limit": clock.remaining(), "mip_rel_gap": 0},
     )
-    if result.x is None:
+    if result is None or result.x is None:
         return np.array([], dtype=int), float(values.sum())
     return np.flatnonzero(result.x > 0.5), min(float(values.sum()), -result.mip_dual_bound)
