@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 
 def as_floats(values: Any, name: str) -> Floats:
     """Convert to an array of floats, in which a missing entry is NaN. Text is refused."""
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ma.MaskedArray):
         values = values.astype(float).filled(np.nan)
     array = np.asarray(values)
     if array.dtype.kind in "biuf":

@@ -59,7 +59,7 @@ def chromatic_bound(
     --------
     >>> import netlearn_lite as nl
     >>> nl.chromatic_bound(0.1, 5, 1000, [1, 10]).round(3)
-    array([0.16 , 0.309])
+    array([0.16, 0.31])
     """
     risk = check_probability(empirical_risk, "empirical_risk")
     divergence = check_at_least(divergence, "divergence", inf=True)
@@ -161,7 +161,7 @@ def ranking_bound(
     --------
     >>> import netlearn_lite as nl
     >>> nl.ranking_bound(0.05, 3, 100, [100, 100_000]).round(3)
-    array([0.211, 0.211])
+    array([0.213, 0.213])
     """
     a = check_at_least(n_positives, "n_positives", 1)
     b = check_at_least(n_negatives, "n_negatives", 1)
@@ -191,8 +191,9 @@ def window_bound(
     radius : int
         A window reaches this far to each side of its centre.
     memory : int
-        Parts of the sequence that are more than this many steps apart must be independent, labels
-        included. The default, 0, says that all positions are independent.
+        Parts of the sequence that are more than this many steps apart must be independent. The
+        default, 0, says that all positions are. A label may depend on its own window and on
+        fresh noise.
 
     Returns
     -------

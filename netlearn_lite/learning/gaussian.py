@@ -25,13 +25,13 @@ def unit_rows(features: Floats) -> Floats:
 class ClassificationRisk:
     """The weighted Gibbs risk on fixed examples, as a function of the posterior's mean.
 
-    A row of zeros has the score 0 under every classifier, and counts as an error.
+    A row of zeros has the score 0 under every classifier, and so is always called negative.
     """
 
     def __init__(self, features: Floats, signs: Floats, weights: Floats) -> None:
         usable = features.any(axis=1)
         self.total = float(weights.sum())
-        self.lost = float(weights[~usable].sum())
+        self.lost = float(weights[~usable & (signs > 0)].sum())
         used = usable & (weights > 0)
         self.directions = signs[used, None] * unit_rows(features[used])
         self.weights = weights[used]

@@ -1,0 +1,84 @@
+"""Splits whose two sides share no object."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+
+import netlearn_lite as nl
+
+
+def objects(net, rows):
+    return {name for row in rows for name in net.examples[row]}
+
+
+@pytest.mark.parametrize(
+    ("net", "n_splits"),
+    [
+        (nl.families.bipartite_pairs(4, 4), 2),
+        (nl.families.bipartite_pairs(4, 4), 4),
+        (nl.families.all_pairs(10), 5),
+        (nl.families.windows(40, radius=2), 3),
+        (nl.families.two_stars(5), 2),
+        (nl.Network([(0, 1), (1, 2), (2, 3)]), 2),  # a greedy choice of the middle one gets stuck
+        (nl.random_network({"a": 60, "b": 30, "c": 20}, 500, skew=1, rng=0), 3),
+    ],
+    ids=repr,
+)
+def test_both_sides_are_non_empty_and_share_nothing(net, n_splits):
+    for seed in range(10):
+        folds = nl.NetworkSplit(net, n_splits, rng=seed)
+        splits = list(folds.split())
+        assert len(splits) == folds.get_n_splits() == n_splits
+        for (train, test), dropped in zip(splits, folds.dropped, strict=True):
+            assert len(train) and len(test)
+            assert objects(net, train).isdisjoint(objects(net, test))
+            rest = set(range(len(net))) - set(train) - set(test)
+            assert len(rest) == dropped
+            assert all(objects(net, [row]) & objects(net, test) for row in rest)
+        tested = np.concatenate([test for _, test in splits])
+        assert len(set(tested)) == len(tested)
+
+
+def test_separate_groups_lose_nothing_and_are_dealt_evenly():
+    folds = nl.NetworkSplit(nl.Network([[row // 4] for row in range(80)]), rng=0)
+    assert folds.dropped == (0,) * 5
+    assert [len(test) for _, test in folds.split()] == [16] * 5
+
+
+def test_the_seed_decides_the_folds():
+    net = nl.families.bipartite_pairs(12, 12)
+    first, again, other = (next(nl.NetworkSplit(net, rng=r).split())[1].tolist() for r in (0, 0, 1))
+    assert first == again != other
+
+
+def test_in_scikit_learn_it_exposes_a_model_that_memorises_objects():
+    net = nl.random_network({"student": 60, "lecturer": 30}, 1500, rng=0)
+    ids, y = sparse.csr_matrix(net.incidence.T), nl.simulate(net, shared=0.9, rng=1).scores
+    folds = nl.NetworkSplit(net, 3, rng=0)
+    assert cross_val_score(Ridge(), ids, y, cv=KFold(3)).mean() > 0.7
+    assert cross_val_score(Ridge(), ids, y, cv=folds).mean() <= 0
+    search = GridSearchCV(Ridge(), {"alpha": [1, 10]}, cv=folds).fit(ids.toarray(), y)
+    assert search.n_splits_ == 3
+
+
+def test_an_empty_fold_is_refused_with_the_cause():
+    with pytest.raises(ValueError, match="fold empty.*'lecturer', 0.* 6 of the 6"):
+        nl.NetworkSplit(nl.families.star(6), 2)
+    with pytest.raises(ValueError, match="most found is 4"):
+        nl.NetworkSplit(nl.families.bipartite_pairs(4, 4), 5)
+
+
+def test_rows_that_do_not_match_the_network_are_refused():
+    table = pd.DataFrame({"id": range(6), "x": range(6)})
+    folds = nl.NetworkSplit(nl.Network.from_table(table, ["id"]), 2)
+    with pytest.raises(ValueError, match="5"):
+        folds.split(np.zeros((5, 1)))
+    with pytest.raises(ValueError, match="index"):
+        folds.split(table[::-1])
+    with pytest.raises(ValueError, match="groups"):
+        folds.split(table, groups=table["id"])
+    with pytest.raises(ValueError, match="n_splits must be at least 2"):
+        nl.NetworkSplit(folds.net, 1)
