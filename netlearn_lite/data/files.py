@@ -74,7 +74,7 @@ def workbook_grid(content: bytes, sheet: str | None) -> pd.DataFrame:
         if sheet is not None and sheet not in names:
             raise ValueError(f"the workbook has no sheet {sheet!r}. It has {names}.")
         options = {"header": None, "dtype": object, "na_filter": False}
-        sheets = workbook.parse(None if sheet is None else [sheet], **options)
+        sheets = pd.read_excel(workbook, None if sheet is None else [sheet], **options)
     filled = [name for name, cells in sheets.items() if not cells.empty]
     if not filled:
         raise ValueError("the sheet is empty.")
@@ -125,11 +125,12 @@ def text_grid(text: str, delimiter: str | None) -> tuple[pd.DataFrame, str]:
             sep=delimiter,
             header=None,
             names=range(max(map(len, rows))),
-            dtype="category",  # every cell stays text, and each spelling is stored once
+            dtype=object,  # with "category", some versions of pandas read 007 as 7
+            low_memory=False,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-        )
+        ).astype("category")
     except (pd.errors.ParserError, csv.Error) as error:
         cause = str(error).split("C error: ")[-1].strip()
         raise ValueError(

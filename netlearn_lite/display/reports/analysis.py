@@ -25,7 +25,7 @@ def report(
     value_range: tuple[float, float],
     delta: float = 0.05,
     drop_missing: bool = False,
-    time_limit: float = 20,
+    time_limit: float = 60,
 ) -> Report:
     """Estimate the mean of one column, with an interval that allows for shared objects.
 
@@ -49,14 +49,15 @@ def report(
         Leave out, and count, the rows that lack an id or a value. This is safe only if going
         missing has nothing to do with the outcomes.
     time_limit : float
-        Seconds for each solver. One that runs out gives a smaller size, marked "at least".
+        Seconds for the optimal weighting. Those that are shown only for comparison get a tenth
+        of that. A solver that runs out gives a smaller size, marked "at least".
 
     Examples
     --------
     >>> import netlearn_lite as nl
     >>> table = {"student": ["a", "a", "b"], "lecturer": ["x", "y", "z"], "rating": [5, 5, 1]}
     >>> nl.report(table, ["student", "lecturer"], "rating", value_range=(1, 5)).interval
-    Interval(3.000, 95% from 1.000 to 5.000, effective size 2)
+    Interval(3.000, 95% from 1.012 to 4.988, effective size 2)
     """
     value_range, delta = check_value_range(value_range), check_delta(delta)
     study = gather(table, objects, {"value": value}, value_range, drop_missing)
@@ -76,9 +77,9 @@ def analyse(
     net = study.network
     optimal = optimal_weighting(net, time_limit=time_limit)
     weightings = [
-        chromatic_weighting(net, time_limit=time_limit),
+        chromatic_weighting(net, time_limit=time_limit / 10),
         equal_weighting(net),
-        independent_weighting(net, time_limit=time_limit),
+        independent_weighting(net, time_limit=time_limit / 10),
         optimal,
     ]
     trends = diagnostics.popularity_trends(net, values)

@@ -46,7 +46,7 @@ def compare_models(
     value_range: tuple[float, float] = (0, 1),
     delta: float = 0.05,
     drop_missing: bool = False,
-    time_limit: float = 20,
+    time_limit: float = 60,
 ) -> Comparison:
     """Compare two fixed models by their losses on the same test examples.
 
@@ -85,7 +85,7 @@ def compare_models(
     if trained_on is not None:
         for training in trained_on if isinstance(trained_on, list) and trained_on else [trained_on]:
             _refuse_overlap(study, as_frame(training, "trained_on"), objects)
-    difference, name = study.outcomes @ [1, -1], "difference in loss (A − B)"
+    difference, name = study.outcomes @ [1, -1], "A’s loss − B’s"
     fields = analyse(study, difference, name, (low - high, high - low), delta, time_limit)
     if trained_on is None:
         warn_caller(UNCHECKED)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from ..._validation import Floats
-from ...structure import Network, Weighting, optimal_weighting
+from ...structure import Network, Weighting, optimal_weighting, s_value
 from ...structure.weighting import short
 from .study import Study
 
@@ -46,7 +46,7 @@ def popularity_warnings(trends: dict[Hashable, float], value: str) -> list[str]:
     limit = stats.norm.isf(FALSE_ALARMS / 2 / max(len(trends), 1))
     return [
         f"The more examples an object of {pool!r} has, the {'higher' if z > 0 else 'lower'} its "
-        f"mean {value} (z = {z:.1f}). The weights then change what is estimated: the result "
+        f"mean of {value} (z = {z:.1f}). The weights then change what is estimated: the result "
         "leans towards the objects with few examples."
         for pool, z in trends.items()
         if abs(z) > limit
@@ -77,8 +77,11 @@ def groupings(study: Study, time_limit: float) -> dict[Hashable, tuple[Hashable,
                 merged = np.where(group_of[own] < 0, len(labels) + own, group_of[own])
                 ids = study.ids.copy()
                 ids[pool] = merged
-                net = Network.from_table(ids, objects)
-                size = optimal_weighting(net, time_limit=time_limit).effective_size
+                net = Network.from_table(ids.drop_duplicates(), objects)
+                try:
+                    size = s_value(net, time_limit=time_limit)
+                except TimeoutError:
+                    size = optimal_weighting(net, time_limit=time_limit).effective_size
                 found[name] = (pool, len(labels), size)
                 break
     return found

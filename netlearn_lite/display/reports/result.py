@@ -15,6 +15,7 @@ from ...structure import Weighting
 from ...structure.weighting import short
 from ..markup import as_text
 from ..style import COLORS, GREY, STYLE
+from .diagnostics import popularity_warnings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,13 +85,14 @@ class Report:
     def sentence(self) -> str:
         """The result, with its method and its assumption, for a paper."""
         dropped = f" (incomplete rows left out: {self.n_dropped:,})" * bool(self.n_dropped)
+        doubt = ", which these data put in doubt" * bool(popularity_warnings(self.trends, ""))
         return (
-            f"The weighted mean {self.value} was {self._number(self.weighted_mean)} "
+            f"The weighted mean of {self.value} was {self._number(self.weighted_mean)} "
             f"({self._range()}), from {self.n_examples:,} examples{dropped} with an effective "
             f"size of {short(self.interval.effective_size)} after allowing for shared "
             f"{' and '.join(map(str, self.n_objects))} (finite-sample betting interval with "
             "s-value weights, assuming that objects are independent of each other and of who "
-            "meets whom)."
+            f"meets whom{doubt})."
         )
 
     def _number(self, number: float, rounding: Any = round) -> str:
@@ -128,9 +130,7 @@ class Report:
         check = (
             f"Tested for a link with the popularity of {tested}."
             if tested
-            else (
-                "The objects or values are too few, or too alike, to test for a link with popularity."
-            )
+            else ("The objects are too few, or too alike, to test for a link with popularity.")
         )
         return [
             *rows,
@@ -183,6 +183,6 @@ class Report:
             right.axhline(self.plain_mean, color=COLORS["equal"], lw=1.5, label="plain mean")
             right.set_xscale("log")
             right.set_xlabel(f"examples of each {pool}", parse_math=False)
-            right.set_ylabel(f"its mean {self.value}", parse_math=False)
+            right.set_ylabel(f"its mean of {self.value}", parse_math=False)
             right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
         return left, right

@@ -1,0 +1,65 @@
+"""Figures, explorers, drawings and exercise checks, without a browser."""
+
+import json
+
+import matplotlib.pyplot as plt
+import pytest
+from bs4 import BeautifulSoup
+
+import netlearn_lite as nl
+from netlearn_lite import display as viz
+from netlearn_lite.display import explorers
+from netlearn_lite.display.exercises import find_mistake
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    bundles = []
+    monkeypatch.setattr(explorers, "display", lambda bundle, raw: bundles.append(bundle))
+    yield bundles
+    plt.close("all")
+
+
+def line(slope, name="<b>"):
+    plt.subplots(figsize=(1, 1))[1].plot([0, 1, slope])
+    return f"{name} {slope}"
+
+
+def test_static_explorer_holds_every_frame_in_order(shown, monkeypatch):
+    monkeypatch.setenv("NETLEARN_STATIC", "1")
+    controls = {"slope": viz.Slider("a", [1, 2, 3], start=2), "name": viz.Choice("b", ["<b>", "c"])}
+    viz.explorer("</script>", alt="A line", **controls)(line)
+    page = BeautifulSoup(shown[0]["text/html"], "html.parser")
+    frames = json.loads(page.script.string)["frames"]
+    assert [f["readout"] for f in frames] == ["<b> 1", "c 1", "<b> 2", "c 2", "<b> 3", "c 3"]
+    assert page.img["src"] == frames[2]["src"] != frames[0]["src"]
+    assert page.figcaption.get_text() == "</script>"
+
+
+def test_live_explorer_is_a_widget_with_a_still_for_other_viewers(shown):
+    viz.explorer("Lines", alt="A line", slope=viz.Slider("a", [1, 2]))(line)
+    assert "application/vnd.jupyter.widget-view+json" in shown[0]
+    assert 'alt="A line (a: 1)"' in shown[0]["text/html"]
+
+
+def test_explorer_refuses_what_the_site_could_not_show():
+    with pytest.raises(ValueError, match="at most 120"):
+        viz.explorer("", alt="", slope=viz.Slider("a", range(500)))
+    with pytest.raises(ValueError, match="start=9"):
+        viz.Slider("a", [1, 2], start=9)
+
+
+def test_drawings_keep_ids_as_text(shown):
+    left, _ = viz.draw_side_by_side(nl.Network([(r"$\nope$", "b"), ("b", "c", "d")]))
+    left.figure.canvas.draw()  # fails if the id is read as a formula
+    assert r"$\nope$" in [text.get_text() for text in left.texts]
+
+
+def test_a_check_names_the_slip_and_keeps_the_answer():
+    def count_overlaps(A):
+        return ((A.T @ A) > 0).sum() - A.shape[1]
+
+    message = find_mistake(count_overlaps)
+    assert message.endswith("returned 12. You have counted (i, j) and (j, i) as two pairs.")
+    with pytest.raises(ValueError, match="no exercise asks for 'line'"):
+        viz.check(line)

@@ -1,0 +1,185 @@
+"""report, compare_models and the upload form."""
+
+import datetime
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from bs4 import BeautifulSoup
+
+import netlearn_lite as nl
+from netlearn_lite.display.forms import UploadForm
+from netlearn_lite.display.reports.diagnostics import popularity_trends, popularity_warnings
+
+IDS = ["student", "lecturer"]
+SMALL = {"student": ["a", "a", "b"], "lecturer": ["x", "y", "z"], "rating": [1, 1, 0]}
+
+
+def analyse(table, objects=IDS, **options):
+    return nl.report(table, objects, "rating", value_range=(0, 1), **options)
+
+
+@pytest.mark.parametrize("kind", [dict, pl.DataFrame, lambda t: pd.DataFrame(t, index=[2, 0, 1])])
+def test_a_case_worked_by_hand(kind):
+    result = analyse(kind(SMALL))
+    sizes = {"chromatic": 1.5, "equal": 1.5, "independent": 2, "optimal": 2}
+    assert result.effective_sizes == pytest.approx(sizes)
+    assert (result.plain_mean, result.weighted_mean) == pytest.approx((2 / 3, 0.5))
+    assert result.n_objects == {"student": 2, "lecturer": 3}
+    assert result.bottleneck["student", "a"] == 1
+    assert "Add new objects of 'student'" in result.advice
+    assert "Silence proves nothing" in " ".join(str(result).split())
+    assert "\n" not in repr(result)
+
+
+def test_lecture_ratings():
+    with pytest.warns(UserWarning, match="'lecturer' has, the lower"):
+        result = nl.report(nl.datasets.lecture_ratings(), IDS, "rating", value_range=(1, 5))
+    assert result.groupings["department"] == ("lecturer", 14, 14)
+    assert (result.weighted_mean - 1) / 4 == pytest.approx(0.563, abs=0.001)
+    for part in ["73,421 examples", "effective size of 1,128", "95% interval", "in doubt"]:
+        assert part in result.sentence
+
+
+def test_advice_when_no_pool_is_used_up():
+    table = {"student": [0, 0, 0, 1, 2], "lecturer": [0, 1, 2, 3, 3], "rating": [0] * 5}
+    assert "avoid the bottleneck objects" in analyse(table).advice
+    assert "up to 3 at most" in analyse(table).advice
+
+
+def test_bundesliga_has_one_pool():
+    table = nl.datasets.bundesliga().eval("rating = home_goals > away_goals")
+    assert analyse(table, [("home", "away")]).interval.effective_size == pytest.approx(26, rel=1e-3)
+    with pytest.warns(UserWarning, match="separate pools|The more examples") as caught:
+        analyse(table, ["home", "away"])
+    assert "separate pools" in str(caught[0].message)
+
+
+@pytest.mark.parametrize(
+    ("column", "gap"),
+    [
+        ("student", None),
+        ("student", pd.NA),
+        ("lecturer", " "),
+        ("rating", np.nan),
+        ("rating", "NA"),
+    ],
+)
+def test_incomplete_rows_are_an_error_or_are_counted(column, gap):
+    table = pd.DataFrame(SMALL, dtype=object)
+    table.loc[1, column] = gap
+    with pytest.raises(ValueError, match=f"'{column}' has a missing value in row 1"):
+        analyse(table)
+    result = analyse(table, drop_missing=True)
+    assert (result.n_examples, result.n_dropped) == (2, 1)
+    assert "left out: 1" in result.sentence
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"rating": [1, 7, 0]}, "has 7 in row 1"),
+        ({"rating": [1, np.inf, 0]}, "has inf in row 1"),
+        ({"rating": ["1", "0", "good"]}, "'good' in row 2"),
+        ({"rating": ["0,5", "0.5", "1"]}, "mixes decimal"),
+        ({"rating": [1, 0]}, "one length"),
+    ],
+)
+def test_bad_outcomes(change, message):
+    with pytest.raises(ValueError, match=message):
+        analyse(SMALL | change)
+
+
+def test_an_unknown_column_and_a_shuffled_one():
+    with pytest.raises(ValueError, match="Did you mean 'student'"):
+        analyse(SMALL, ["studnet"])
+    table = pd.DataFrame(SMALL)
+    with pytest.raises(ValueError, match="index"):
+        nl.report(table, IDS, table["rating"][::-1], value_range=(0, 1))
+
+
+def test_names_stay_text_in_html_and_in_the_plot():
+    pool, value = r"<b>$\nope$</b>", "$x^$"
+    result = nl.report({pool: ["<i>", "&lt;"], value: [0, 1]}, [pool], value, value_range=(0, 1))
+    page = BeautifulSoup(result._repr_html_(), "html.parser")
+    assert not page.find(["b", "i"])
+    assert all(text in page.get_text() for text in [pool, value, "<i>", "&lt;"])
+    assert all(text.count("$") < 2 for text in page.strings)
+    _, right = result.plot()
+    right.figure.canvas.draw()  # fails if either name is read as a formula
+    assert pool in right.get_xlabel()
+    plt.close("all")
+
+
+@pytest.mark.parametrize("rate", [None, 0.03])
+@pytest.mark.parametrize("shared", [0, 0.5, 1])
+def test_popularity_check_rarely_fires_on_valid_data(shared, rate):
+    net = nl.random_network({"student": 300, "lecturer": 60}, 2000, skew=1, rng=0)
+    draws = nl.simulate(net, shared=shared, rate=rate, repeats=300, rng=1).outcomes
+    assert np.mean([bool(popularity_warnings(popularity_trends(net, y), "")) for y in draws]) < 0.08
+
+
+def test_popularity_check_finds_a_real_trend():
+    net = nl.random_network({"student": 300, "lecturer": 200}, 3000, skew=1, rng=0)
+    lecturers = np.array([pool == "lecturer" for pool, _ in net.objects])
+    values = (
+        nl.simulate(net, rng=1).scores + 0.5 * (lecturers * np.log(net.degrees)) @ net.incidence
+    )
+    (warning,) = popularity_warnings(popularity_trends(net, values), "rating")
+    assert "'lecturer' has, the higher" in warning
+
+
+TEST = {"student": range(100), "lecturer": [f"L{i}" for i in range(100)], "a": [0] * 100}
+OTHERS = {"student": [500], "lecturer": ["M"]}
+
+
+def test_comparison_names_the_winner_or_none():
+    worse = np.arange(100) % 2
+    ahead = nl.compare_models(TEST, IDS, "a", worse, trained_on=OTHERS)
+    behind = nl.compare_models(TEST, IDS, worse, "a", trained_on=[OTHERS, OTHERS])
+    assert (ahead.winner, behind.winner) == ("A", "B")
+    assert ahead.weighted_mean == pytest.approx(-0.5)
+    assert ahead.interval.low == pytest.approx(-behind.interval.high)
+    assert "cross-validation are not covered" in ahead._repr_html_()
+    with pytest.warns(UserWarning, match="No training table"):
+        assert nl.compare_models(TEST, IDS, worse, 1 - worse, trained_on=None).winner is None
+
+
+@pytest.mark.parametrize(
+    "leak", [{"student": [7]}, {"student": ["007"]}, {"student": [7.0]}, {"lecturer": ["l3 "]}]
+)
+def test_comparison_refuses_an_object_seen_in_training(leak):
+    with pytest.raises(ValueError, match=f"1 of the 100 test objects of '{next(iter(leak))}'"):
+        nl.compare_models(TEST, IDS, "a", "a", trained_on=[OTHERS, OTHERS | leak])
+
+
+def test_comparison_sees_a_team_that_changed_ends():
+    test = {"home": ["p"], "away": ["q"], "a": [0]}
+    with pytest.raises(ValueError, match="such as 'p'"):
+        nl.compare_models(test, [("home", "away")], "a", "a", trained_on=test | SWAPPED)
+    with pytest.raises(ValueError, match="in trained_on, the table has no column 'away'"):
+        nl.compare_models(test, [("home", "away")], "a", "a", trained_on={"home": ["r"]})
+
+
+SWAPPED = {"home": ["r"], "away": ["p"]}
+
+
+def test_upload_form_reports_and_shows_its_errors():
+    form = UploadForm()
+    form.button.click()
+    assert "Choose a file first" in form.result.value
+    content = memoryview(b"home;away;goals\n007;7;1,5\n7;007;2,5\n")
+    when = datetime.datetime.now(datetime.UTC)
+    form.file.value = [
+        {"name": "x", "type": "", "size": 0, "content": content, "last_modified": when}
+    ]
+    form.objects.value = ("home", "away")
+    form.pooled.value = ("home", "away")
+    form.button.click()
+    assert "outside value_range" in form.result.value
+    form.high.value = 5
+    form.button.click()
+    assert "was 2.00" in form.result.value
+    assert "effective size of 1 " in form.result.value
