@@ -61,7 +61,7 @@ class Certificate:
     def _verdict(self) -> str:
         if self.is_vacuous:
             return "1, which is vacuous"
-        return _rounded_up(self.bound) + (", no better than a coin" if self.bound >= 0.5 else "")
+        return rounded_up(self.bound) + (", no better than a coin" if self.bound >= 0.5 else "")
 
     def __repr__(self) -> str:
         return (
@@ -77,7 +77,7 @@ class Certificate:
             "Effective size": format_size(self.effective_size),
             "Chance of failure, δ": f"{self.delta:.3g}",
             "Gibbs risk is at most": f"<strong>{self._verdict()}</strong>",
-            "Majority vote's risk is at most": _rounded_up(self.vote_bound),
+            "Majority vote's risk is at most": rounded_up(self.vote_bound),
         }
         if self.note:
             parts["Note"] = escape(self.note)
@@ -85,5 +85,6 @@ class Certificate:
         return f'<table class="dataframe"><tbody>{rows}</tbody></table>'
 
 
-def _rounded_up(bound: float) -> str:
+def rounded_up(bound: float) -> str:
+    """A bound as text, to three decimals and never below its value."""
     return f"{math.ceil(1000 * bound) / 1000:.3f}"

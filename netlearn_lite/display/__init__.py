@@ -5,6 +5,7 @@ from .exercises import check
 from .explorers import Choice, Slider, explorer
 from .figures import label, show
 from .forms import upload
+from .plots_certificates import draw_certificates
 from .style import COLORS, PALETTE, use_style
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Choice",
     "Slider",
     "check",
+    "draw_certificates",
     "draw_dependency_graph",
     "draw_network",
     "draw_side_by_side",

@@ -43,9 +43,9 @@ def fit_finite_class(
 ) -> FiniteClassifier:
     """Learn the Gibbs posterior over a finite list of classifiers, with its certificate.
 
-    The Gibbs posterior multiplies each classifier's prior probability by exp(-β × its empirical
+    The Gibbs posterior multiplies each classifier's prior probability by exp(-λ × its empirical
     risk). No other posterior has a lower empirical risk for the same divergence, so the learner
-    only has to find the β that minimises :func:`pac_bayes_bound`.
+    only has to find the λ that minimises :func:`pac_bayes_bound`.
 
     Parameters
     ----------
@@ -88,21 +88,21 @@ def fit_finite_class(
     return FiniteClassifier(gibbs_posterior(risks, prior, best[0]), classes, certificate)
 
 
-def gibbs_posterior(risks: Floats, prior: Floats, beta: float) -> Floats:
-    """The prior, tilted by exp(-β × risk)."""
+def gibbs_posterior(risks: Floats, prior: Floats, tilt: float) -> Floats:
+    """The prior, tilted by exp(-λ × risk)."""
     with np.errstate(divide="ignore"):
-        return softmax(np.log(prior) - beta * risks)
+        return softmax(np.log(prior) - tilt * risks)
 
 
 def finite_parts(risks: Floats, prior: Floats) -> Parts:
-    """The slope of the risk in β is -variance, and that of the divergence is β × variance."""
+    """The slope of the risk in λ is -variance, and that of the divergence is λ × variance."""
 
-    def parts(beta: Floats) -> tuple[float, Floats, float, Floats]:
-        posterior = gibbs_posterior(risks, prior, beta[0])
+    def parts(tilt: Floats) -> tuple[float, Floats, float, Floats]:
+        posterior = gibbs_posterior(risks, prior, tilt[0])
         risk = min(float(posterior @ risks), 1.0)
         variance = posterior @ (risks - risk) ** 2
         divergence = max(float(rel_entr(posterior, prior).sum()), 0.0)
-        return risk, np.array([-variance]), divergence, beta * variance
+        return risk, np.array([-variance]), divergence, tilt * variance
 
     return parts
 
