@@ -14,9 +14,10 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 # Each task is a list of modules to run. Extra arguments go to the last one.
 BOOK = ["tools.book", "tools.slides"]
+PYTEST = "pytest --nbval --nbval-current-env -n 2 --dist loadfile"
 TASKS = {
     "book": ("run the notebooks and build the site in _build/html", BOOK),
-    "test": ("run pytest and nbval", ["pytest --nbval --nbval-current-env -n 2 --dist loadfile"]),
+    "test": ("build the site, then run pytest and nbval", [*BOOK, PYTEST]),
     "lab": ("open the book in JupyterLab", ["jupyterlab book/index.ipynb --notebook-dir=."]),
     "serve": ("build the site and serve it", [*BOOK, "http.server -d _build/html -b 127.0.0.1"]),
     "slides": ("build a deck for each chapter in _build/html/slides", BOOK),
