@@ -6,6 +6,7 @@ from .explorers import Choice, Slider, explorer
 from .figures import label, show
 from .forms import upload
 from .plots_certificates import draw_certificates
+from .plots_weights import draw_fano_plane, draw_loads, draw_shadows, draw_timetable
 from .style import COLORS, PALETTE, use_style
 
 __all__ = [
@@ -16,8 +17,12 @@ __all__ = [
     "check",
     "draw_certificates",
     "draw_dependency_graph",
+    "draw_fano_plane",
+    "draw_loads",
     "draw_network",
+    "draw_shadows",
     "draw_side_by_side",
+    "draw_timetable",
     "explorer",
     "label",
     "show",

@@ -28,7 +28,7 @@ def draw_network(
     highlight: Collection[int] = (),
     positions: Positions | None = None,
     color: str | None = None,
-    names: bool = True,
+    names: bool | Sequence[object] = True,
 ) -> Axes:
     """Draw objects as dots, and each example as a line or as spokes that join its objects.
 
@@ -44,8 +44,8 @@ def draw_network(
         Where each object goes. By default the pools of a table stand in columns.
     color : str, optional
         The colour of weighted or highlighted examples.
-    names : bool
-        Whether to write each object's id on it.
+    names : bool or sequence
+        Whether to write each object's id on it, or other text in the order of ``net.objects``.
     """
     _refuse_large(len(net))
     ax = ax or plt.subplots()[1]
@@ -72,7 +72,9 @@ def draw_network(
     for name, point in at.items():
         part = list(pools).index(name[0]) if pools else 0
         text = str(name[1] if pools else name)
-        if names:
+        if not isinstance(names, bool):
+            text = str(names[net.objects.index(name)])
+        if names is not False:
             shape = "round,pad=0.35,rounding_size=0.8" if part % 2 == 0 else "square,pad=0.35"
             fill = ["#FFFFFF", "#E4E4E4", "#FBF6C4"][part % 3]
             box = {"boxstyle": shape, "facecolor": fill, "edgecolor": INK}
@@ -158,13 +160,17 @@ def _draw_example(
     return hub
 
 
+def set_look(j: int) -> dict[str, Any]:
+    """Return the colour of a cover's j-th set, hatched once the palette has been used up."""
+    lap, hue = divmod(j, len(PALETTE))
+    return {"facecolor": PALETTE[hue], "hatch": [None, "////", "...."][lap % 3]}
+
+
 def _draw_wedges(ax: Axes, centre: Any, radius: float, cover: Cover, row: int) -> None:
     angle = 90.0
     for j, (members, weight) in enumerate(zip(cover.sets, cover.weights, strict=True)):
         if row in members:
-            lap, hue = divmod(j, len(PALETTE))
-            look = {"facecolor": PALETTE[hue], "hatch": [None, "////", "...."][lap % 3]}
-            end = angle + 360 * weight
+            end, look = angle + 360 * weight, set_look(j)
             ax.add_patch(Wedge(centre, 1.3 * radius, angle, end, ec="white", zorder=3, **look))
             angle = end
     ax.add_patch(Circle(centre, 0.62 * radius, facecolor="white", zorder=4))
