@@ -65,7 +65,7 @@ def draw_network(
         repeat = drawn[frozenset(example)]
         drawn[frozenset(example)] += 1
         spot = _draw_example(ax, np.array([at[name] for name in example]), repeat, style)
-        if labels is not None:
+        if labels is not None and labels[row] != "":
             box = {"boxstyle": "round,pad=0.18", "facecolor": "white", "edgecolor": "none"}
             _write(ax, spot, labels[row], bbox=box)
     pools = _pools(net)
