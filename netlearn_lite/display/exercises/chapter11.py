@@ -1,0 +1,27 @@
+"""Checks for Chapter 11."""
+
+import numpy as np
+
+from .checking import Attempt, exercise, expect
+
+
+@exercise
+def window_colouring(attempt: Attempt) -> None:
+    for m, radius, memory in [(8, 1, 0), (12, 2, 0), (12, 1, 2), (5, 0, 1)]:
+        rows, width = np.arange(m), 2 * radius + 1
+        slips = [
+            (rows % width, "Windows that do not overlap can still be within the memory."),
+            (rows % (radius + memory + 1), "A window reaches out on both sides."),
+            (rows % max(width + memory - 1, 1), "Two windows of one colour are a step too close."),
+        ]
+        expect(attempt, (m, radius, memory), rows % (width + memory), slips=slips)
+
+
+@exercise
+def mixing_gap(attempt: Attempt) -> None:
+    for m, radius, stay, allowance in [(5000, 2, 10, 0.025), (900, 1, 3, 0.01), (50, 1, 1, 0.01)]:
+        gaps = np.arange(m)
+        kept = np.ceil(m / (2 * radius + 1 + gaps))
+        answer = np.argmax((kept - 1) * (1 - 1 / stay) ** (gaps + 1) <= allowance)
+        slips = [(answer + 1, "A gap of q positions holds q + 1 chances of a fresh draw.")]
+        expect(attempt, (m, radius, stay, allowance), answer, slips=slips)
