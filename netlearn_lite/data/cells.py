@@ -105,6 +105,8 @@ def doubts_about_ids(ids: Iterable[Hashable], name: Hashable) -> list[str]:
             f"In column {name!r}, {marker!r} is kept as text, since it may be a name. Programs "
             "such as R write missing values that way: if it is one, empty those cells."
         )
+    if total := next((t for t in texts if fold(t) in ("total", "grandtotal", "average")), None):
+        doubts.append(f"In column {name!r}, {total!r} counts as an object. Is it a summary row?")
     if cut := next((t for t in texts if re.fullmatch(r"\d[.,]\d+[eE]\+[1-9]\d", t)), None):
         doubts.append(
             f"In column {name!r}, {cut!r} looks like a long id that a spreadsheet has rounded, "

@@ -108,6 +108,8 @@ def test_near_twins_draw_a_warning(other, count, message):
 
 
 def test_other_warnings():
+    with pytest.warns(UserWarning, match="summary row"):
+        read("id,rating\na,1\nb,2\nTotal,3\n")
     with pytest.warns(UserWarning, match="spreadsheet has rounded"):
         read("id,rating\n1.23457E+18,1\n", ids=["id"])
     with pytest.warns(UserWarning, match="joined several rows"):

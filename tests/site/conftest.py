@@ -1,0 +1,70 @@
+"""The built site, served under a sub-path, and a Chromium that notes what goes wrong."""
+
+import contextlib
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tools.browser import MISSING, find_chromium, open_chromium
+from tools.notebooks import BUILD, SITE
+
+
+@pytest.fixture(scope="session")
+def site():
+    if not (SITE / "slides").exists():
+        pytest.skip("The site is not built. Run: python tasks.py book")
+    return SITE
+
+
+@pytest.fixture(scope="session")
+def address(site):
+    class Handler(SimpleHTTPRequestHandler):
+        def __init__(self, *args):
+            with contextlib.suppress(ConnectionError):
+                super().__init__(*args, directory=BUILD)
+
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if find_chromium() is None:
+        pytest.skip(MISSING)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with open_chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page. The test fails if it logs an error or asks another host for anything."""
+    faults, tabs = [], []
+
+    def open_page(url, width=1280, height=720, **options):
+        tab = browser.new_page(viewport={"width": width, "height": height}, **options)
+        tabs.append(tab)
+        tab.set_default_timeout(120_000)
+        tab.on("console", lambda m: m.type == "error" and faults.append((m.text, m.location)))
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.route(
+            lambda target: not target.startswith(("http://127.0.0.1:", "file:")),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        tab.goto(url)
+        tab.evaluate("async () => { await window.MathJax?.startup?.promise }")
+        return tab
+
+    yield open_page
+    for tab in tabs:
+        tab.close()
+    assert faults == []
