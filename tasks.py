@@ -25,6 +25,7 @@ TASKS = {
     "student": ("write notebooks without solutions to _build/student", ["tools.student"]),
     "refresh": ("rerun the notebooks and store their printed outputs", ["tools.refresh"]),
     "bench": ("time the solvers beside their baselines", ["tests.benchmarks.run"]),
+    "bench-site": ("time the build and the explorers", ["tests.benchmarks.site"]),
     "lint": ("run ruff and mypy", ["ruff check .", "ruff format --check .", "mypy"]),
 }
 
@@ -53,7 +54,7 @@ def install() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="tasks:\n" + "\n".join(f"  {name:9}{text}" for name, (text, _) in TASKS.items()),
+        epilog="tasks:\n" + "\n".join(f"  {name:12}{text}" for name, (text, _) in TASKS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("task", choices=TASKS, metavar="task")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ from tools.notebooks import BOOK, read, write
 @pytest.fixture
 def lab(tmp_path):
     folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+    folders += ["JUPYTER_DATA_DIR"]
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
     options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
@@ -33,7 +33,6 @@ def lab(tmp_path):
     finally:
         server.terminate()
         server.wait()
-        shutil.rmtree(tmp_path / "state", ignore_errors=True)
 
 
 def test_explorer_and_theorem_in_jupyterlab(browser, lab, tmp_path):
@@ -53,7 +52,7 @@ def test_explorer_and_theorem_in_jupyterlab(browser, lab, tmp_path):
     tab.locator(".noUi-handle").first.press("ArrowLeft")
     expect(picture).not_to_have_attribute("src", before, timeout=60_000)
 
-    theorem = tab.locator(".jp-MarkdownCell .jp-MarkdownOutput").first
+    theorem = tab.locator(".jp-MarkdownCell .myst").first
     expect(theorem).to_contain_text("Variance with additive effects")
     expect(theorem).not_to_contain_text(":::")
     expect(theorem.locator(".katex").first).to_be_visible()
