@@ -174,12 +174,16 @@ def _solve_packing(incidence: sparse.csr_array, clock: Clock) -> tuple[float, Fl
     core = incidence[:, rows]
     objects = np.flatnonzero(np.diff(core.indptr))
     core = core[objects]
-    weights, found, done = np.zeros(len(rows)), np.ones(len(objects)), False
-    if len(rows) >= 10_000:  # On dense networks the auction is exact long before an LP solver.
-        weights, found, done = least_norm_weights(core, found, 1e-9, clock, max_rounds=500)
-    if not done:
-        exact_weights, exact_prices = linear_packing(core, clock)
-        weights = max(weights, exact_weights, key=np.sum)
-        found = min(found, exact_prices, key=np.sum)
+    weights, found = np.zeros(len(rows)), np.ones(len(objects))
+    floors = [np.zeros(len(objects))]
+    if len(rows) >= 10_000:
+        # The auction is often exact on dense networks. If not, its prices are seldom far out.
+        weights, found, _ = least_norm_weights(core, found, 1e-9, clock, max_rounds=500)
+        floors.insert(0, np.maximum(found - 0.3, 0))
+    for floor in floors:
+        if weights.sum() < found.sum() * (1 - 1e-8):
+            exact_weights, exact_prices = linear_packing(core, floor, clock)
+            weights = max(weights, exact_weights, key=np.sum)
+            found = min(found, exact_prices, key=np.sum)
     prices[objects] = found
     return len(taken) + float(weights.sum()), prices

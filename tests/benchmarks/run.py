@@ -6,12 +6,16 @@ once in one further call of ours; it leaves out what HiGHS allocates. The cases 
 table to an interval give the peak size of the whole process instead, where the system reports it.
 """
 
+import io
 import math
+import os
 import sys
 import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
 from functools import partial
+from multiprocessing import get_context
 
 import networkx as nx
 import numpy as np
@@ -43,7 +47,8 @@ def race(*calls):
 
 def peak_megabytes(call):
     tracemalloc.start()
-    call()
+    with redirect_stderr(io.StringIO()):  # Tracing is slow, and would draw progress reports.
+        call()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
@@ -155,8 +160,10 @@ S_VALUE_CASES = {
     "flights": networks.flights,
     "3,000 uniform triples": partial(networks.triples, 3_000, 750),
     "10,000 uniform triples": partial(networks.triples, 10_000, 2_500),
+    "30,000 uniform triples": UNIFORM,
     "30,000 triples, tail exponent 0.7": partial(networks.triples, 30_000, 7_500, 0.7),
     "30,000 triples, tail exponent 1": partial(networks.triples, 30_000, 7_500, 1),
+    "100,000 triples, tail exponent 0.9": partial(networks.triples, 100_000, 5_000, 0.9),
     "100,000 triples, tail exponent 1": partial(networks.triples, 100_000, 5_000, 1),
 }
 s_value = partial(partial, against_linprog, nl.s_value)
@@ -187,12 +194,14 @@ CASES = {
 
 
 def main(words):
+    # A worker that is started afresh reads these. More threads would only add to the CPU time.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     sys.stdout.reconfigure(encoding="utf-8")
     print("| Case | Ours (s) | Baseline (s) | Speed-up | Target | Verdict | Peak MB | Result |")
     print("|---" * 8 + "|")
     for name, case in CASES.items():
         if all(word in name for word in words):
-            with ProcessPoolExecutor(1) as process:
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 print(f"| {name} | {process.submit(case).result()} |", flush=True)
 
 

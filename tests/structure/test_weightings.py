@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import netlearn_lite as nl
-from netlearn_lite.structure.solvers import clock
+from netlearn_lite.structure.solvers import clock, packing
 
 from . import oracles
 
@@ -75,10 +75,11 @@ def test_shuffling_rows_and_renaming_ids_changes_nothing(k, m):
         nl.random_network(TRIPLES, 1000, skew=1, rng=0),
         nl.random_network(TRIPLES, 500, rng=0),
         nl.random_network({"a": 30, "b": 40, "c": 50}, 11_000, rng=0),
+        nl.random_network(dict.fromkeys("abc", 900), 20_000, skew=1, rng=0),
         nl.Network.from_graph(nx.gnm_random_graph(900, 1000, seed=0)),
         nl.Network([(i, i + 1, -1 - i, -2000 - i) for i in range(1000)] + [(0,), (1000, 0)]),
     ],
-    ids=["heavy tails", "sparse", "dense", "graph", "private objects"],
+    ids=["heavy tails", "sparse", "dense", "large heavy tails", "graph", "private objects"],
 )
 def test_each_route_to_the_s_value_agrees_with_linprog(net):
     assert nl.s_value(net) == approx(oracles.s_value(net), rel=1e-7)
@@ -88,6 +89,19 @@ def test_each_route_to_the_s_value_agrees_with_linprog(net):
 def test_objects_of_huge_degree_do_not_stall_the_solver(a, b):
     weighting = nl.optimal_weighting(nl.families.bipartite_pairs(a, b))
     assert weighting.is_optimal and weighting.weights == approx(1 / a, rel=1e-6)
+
+
+def test_long_chains_settle_although_examples_leave_the_auction():
+    weighting = nl.optimal_weighting(nl.families.windows(5000, 3))
+    assert_certified(weighting, 1e-3)
+
+
+def test_price_floors_that_are_too_high_show_as_a_gap():
+    incidence, timer = nl.families.cycle(5).incidence, clock.Clock("test", 60)
+    for floors, meets in [([0.4] * 5, True), ([0.9, 0, 0, 0, 0], False)]:
+        weights, prices = packing.linear_packing(incidence, np.array(floors), timer)
+        assert weights.sum() <= 2.5 + 1e-9 and prices.sum() >= 2.5 - 1e-9
+        assert (weights.sum() == approx(prices.sum())) is meets
 
 
 def test_a_smaller_tolerance_is_met():

@@ -15,6 +15,7 @@ size, and its L-BFGS-B stalls here on sparse networks.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from .clock import Clock
@@ -29,37 +30,51 @@ SHRINK = 4
 ROUNDS = 20
 """Rounds of the auction between two looks at the bounds."""
 
+STRIDE = 1.25
+"""Steps are this over the curvature. With momentum, anything below 4/3 is stable."""
+
 
 class Auction:
-    """Projected gradient descent on the dual, with Nesterov's momentum."""
+    """Projected gradient descent on the dual, with Nesterov's momentum.
+
+    Examples that cost well over 1 ask for nothing, so they sit out until prices fall again. That
+    makes each round cheaper, and lets a busy object take longer steps.
+    """
 
     def __init__(self, incidence: sparse.csr_array, epsilon: float) -> None:
         self.members = incidence.T.tocsr()
         self.epsilon = epsilon
-        # The row sums of AAᵀ bound the curvature, which gives each object a safe step size.
-        self.curvature = incidence @ np.diff(self.members.indptr).astype(float)
         self.prices = self._ahead = self._settled = np.zeros(incidence.shape[0])
         self._age = 0
+        self._admit(np.ones(incidence.shape[1], dtype=bool))
 
-    def _surplus(self, prices: Floats) -> Floats:
-        surplus = self.members @ prices
-        np.subtract(1, surplus, out=surplus)
-        return np.maximum(surplus, 0, out=surplus)
+    def _admit(self, present: NDArray[np.bool_]) -> None:
+        """Hold the next rounds among these examples only."""
+        self._present = present
+        self._bidders = self.members if present.all() else self.members[present]
+        # The row sums of AAᵀ bound the curvature, which gives each object its own step size.
+        self._steps = STRIDE / np.maximum(self._bidders.T @ np.diff(self._bidders.indptr), 1)
 
     def play(self) -> tuple[Floats, float]:
         """Play some rounds. Return the weights asked for, and how far they are from settled."""
-        incidence = self.members.T
+        incidence = self._bidders.T
         for _ in range(ROUNDS):
-            excess = incidence @ self._surplus(self._ahead) - self.epsilon
+            surplus = self._bidders @ self._ahead
+            np.maximum(np.subtract(1, surplus, out=surplus), 0, out=surplus)
+            excess = incidence @ surplus - self.epsilon
             # No optimal price is above 1, and one that overshot would take long to come back.
-            prices = np.clip(self._ahead + excess / self.curvature, 0, 1)
+            prices = np.clip(self._ahead + excess * self._steps, 0, 1)
             move = prices - self.prices
-            uphill = ((self._ahead - prices) * self.curvature) @ move > 0
+            uphill = ((self._ahead - prices) / self._steps) @ move > 0
             self._age = 0 if uphill else self._age + 1  # Drop the momentum when it misleads.
             self.prices, self._ahead = prices, prices + self._age / (self._age + 3) * move
-        weights = self._surplus(self.prices) / self.epsilon
+
+        surplus = 1 - self.members @ self.prices
+        weights = np.maximum(surplus, 0) / self.epsilon
+        if ((surplus > 0) & ~self._present).any():
+            self._admit(self._present | (surplus > -self.epsilon))
         # Settled means that no object is overloaded, and that each one with a price is full.
-        unrest = np.minimum(self.prices / min(self.epsilon, 1), 1 - incidence @ weights)
+        unrest = np.minimum(self.prices / min(self.epsilon, 1), 1 - self.members.T @ weights)
         return weights, float(np.abs(unrest).sum())
 
     def forecast(self, epsilon: float) -> Floats:
@@ -73,6 +88,10 @@ class Auction:
         """Lower ε, and start again from the forecast."""
         start = self.forecast(self.epsilon / SHRINK)
         self._settled, self.prices, self._ahead = self.prices, start, start
+        # Examples leave only here. If they could come and go at one ε, prices might never settle.
+        near = self.members @ start < 1 + self.epsilon / 2
+        if np.count_nonzero(near) < 0.8 * self._bidders.shape[0]:
+            self._admit(near)
         self.epsilon, self._age = self.epsilon / SHRINK, 0
 
 
@@ -91,13 +110,14 @@ def least_norm_weights(
     """
     auction = Auction(incidence, epsilon=16)
     allowance = 200_000 if incidence.shape[1] <= 300 else max(200, 6e7 / (incidence.nnz + 1000))
+    polish = min(tolerance, EXACT if incidence.shape[1] <= 20_000 else 1e-6)
     rounds, best, best_total = 0, np.ones(incidence.shape[1]), 0.0
     while True:
         asked, unrest = auction.play()
         rounds += ROUNDS
         out_of_time = not clock.remaining() or rounds >= max_rounds
         gap = prices.sum() - asked.sum()
-        aim = tolerance if rounds >= allowance else EXACT
+        aim = tolerance if rounds >= allowance else polish
         if unrest <= max(gap, 3 * aim * prices.sum()) or out_of_time:
             guesses = (auction.prices, auction.forecast(0))
             prices = min(prices, *(repair_prices(incidence, y) for y in guesses), key=np.sum)
@@ -107,7 +127,7 @@ def least_norm_weights(
                 return weights, prices, True
             if weights.sum() > best_total:
                 best, best_total = weights, weights.sum()
-            clock.status = f"s is between {best_total:,.2f} and {high:,.2f}"
+            clock.status = f"the bounds on s are {high - best_total:.3g} apart"
             if out_of_time:
                 even = repair_weights(auction.members, np.ones(len(best)))
                 return (best if best_total > even.sum() else even), prices, False

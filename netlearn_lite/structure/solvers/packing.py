@@ -65,20 +65,30 @@ def peel(incidence: sparse.csr_array) -> tuple[Integers, Integers, Integers]:
     return np.concatenate(taken), np.concatenate(paid), rows
 
 
-def linear_packing(incidence: sparse.csr_array, clock: Clock) -> tuple[Floats, Floats]:
-    """Return feasible weights and prices, which are optimal unless time ran out."""
+def linear_packing(
+    incidence: sparse.csr_array, floors: Floats, clock: Clock
+) -> tuple[Floats, Floats]:
+    """Return feasible weights, and the cheapest feasible prices that are at least ``floors``.
+
+    Examples that cost 1 at the floors drop out, so good floors make the program much smaller.
+    If floors are too high, or time runs out, the two totals will not agree.
+    """
     n_objects, m = incidence.shape
-    result = clock.run(
-        optimize.linprog,
-        -np.ones(m),
-        A_ub=incidence,
-        b_ub=np.ones(n_objects),
-        method="highs-ipm",
-        options={"time_limit": clock.remaining()},
-    )
-    solved = result is not None and result.status == 0
-    weights = result.x if solved else np.ones(m)
-    prices = -result.ineqlin.marginals if solved else np.zeros(n_objects)
+    unpaid = 1 - incidence.T @ floors
+    rows = np.flatnonzero(unpaid > 0)
+    weights, prices = np.ones(m), floors
+    if len(rows):
+        result = clock.run(
+            optimize.linprog,
+            -unpaid[rows],
+            A_ub=incidence[:, rows],
+            b_ub=np.ones(n_objects),
+            method="highs-ipm",
+            options={"time_limit": clock.remaining()},
+        )
+        if result is not None and result.status == 0:
+            weights = np.bincount(rows, result.x, minlength=m).astype(float)
+            prices = floors - result.ineqlin.marginals
     return repair_weights(incidence.T.tocsr(), weights), repair_prices(incidence, prices)
 
 
