@@ -81,7 +81,8 @@ class Certificate:
         }
         if self.note:
             parts["Note"] = escape(self.note)
-        rows = "".join(f'<tr><th scope="row">{k}</th><td>{v}</td></tr>' for k, v in parts.items())
+        head = '<th scope="row" style="padding-right:1.5em">'
+        rows = "".join(f"<tr>{head}{k}</th><td>{v}</td></tr>" for k, v in parts.items())
         return f'<table class="dataframe"><tbody>{rows}</tbody></table>'
 
 
