@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 def as_floats(values: Any, name: str) -> Floats:
     """Convert to an array of floats, in which a missing entry is NaN. Text is refused."""
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
         return array.astype(float, copy=False)
