@@ -72,8 +72,11 @@ def draw_shadows(names: tuple[str, str, str], ax: Axes | None = None) -> Axes:
     for axis, shade in enumerate(["#2B8AC0", BLUE, SKY]):
         # The walls are pulled back from the cube, so that the block does not hide its shadows.
         patch = (1 + square) / 2
-        for shape, depth, fill in [(square, -0.5, "white"), (patch, -0.5, PALE), (patch, 1, shade)]:
+        for shape, depth, fill in [(square, -0.5, "none"), (patch, -0.5, PALE), (patch, 1, shade)]:
             ax.add_patch(Polygon(np.insert(shape, axis, depth, axis=1) @ view, fc=fill, ec=GREY))
+        for corner in patch:
+            ray = [np.insert(corner, axis, depth) @ view for depth in (-0.5, 0.5)]
+            ax.plot(*np.transpose(ray), ":", color=GREY, linewidth=0.8, zorder=0.5)
         pair = " and ".join(name for other, name in enumerate(names) if other != axis)
         x, y = [(1.45, 0.3), (-1.45, 0.3), (0, -1.6)][axis]
         ax.text(x, y, f"{pair}: area ¼", ha=["left", "right", "center"][axis], va="top")

@@ -14,6 +14,7 @@ from .solvers.matching import (
     bipartite_matching,
     graph_prices,
     heaviest_matching,
+    rounded_matching,
     two_sided,
 )
 from .solvers.packing import (
@@ -91,21 +92,23 @@ def independent_weighting(net: Network, *, time_limit: float = 60) -> Weighting:
     """
     incidence, clock = require_network(net).incidence, Clock("independent_weighting", time_limit)
     edges = as_edges(incidence)
-    if edges is not None and (sided := two_sided(edges)) is not None:
-        rows = bipartite_matching(sided)[0]
-        limit = len(rows)
-    elif edges is not None and np.count_nonzero(net.degrees > 1) * len(net) <= 2e7:
-        rows = heaviest_matching(edges, np.ones(len(net), dtype=int))
-        limit = len(rows)
-    else:
+    if edges is None:
         rows = greedy_packing(incidence)
         # α ≤ s, and any feasible prices add up to at least s.
         prices = least_norm_weights(incidence, np.ones(len(net.objects)), 1e-2, clock, 200)[1]
         limit = math.floor(prices.sum() + 1e-6)
-        if len(rows) < limit:
-            clock.status = f"alpha is between {len(rows):,} and {limit:,}"
-            found, ceiling = integer_packing(incidence, np.ones(len(net)), clock)
-            rows, limit = max(rows, found, key=len), min(limit, math.floor(ceiling + 1e-3))
+    elif (sided := two_sided(edges)) is not None:
+        rows = bipartite_matching(sided)[0]
+        limit = len(rows)
+    else:
+        rows, limit = rounded_matching(edges)
+        if len(rows) < limit and np.count_nonzero(net.degrees > 1) * len(net) <= 2e7:
+            rows = heaviest_matching(edges, np.ones(len(net), dtype=int))
+            limit = len(rows)
+    if len(rows) < limit:
+        clock.status = f"alpha is between {len(rows):,} and {limit:,}"
+        found, ceiling = integer_packing(incidence, np.ones(len(net)), clock)
+        rows, limit = max(rows, found, key=len), min(limit, math.floor(ceiling + 1e-3))
     weights = np.bincount(rows, minlength=len(net)).astype(float)
     return Weighting(net, weights, "independent", float(limit), len(rows) == limit)
 

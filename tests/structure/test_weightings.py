@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import netlearn_lite as nl
-from netlearn_lite.structure.solvers import clock, packing
+from netlearn_lite.structure.solvers import clock, matching, packing
 
 from . import oracles
 
@@ -101,7 +101,7 @@ def test_price_floors_that_are_too_high_show_as_a_gap():
     for floors, meets in [([0.4] * 5, True), ([0.9, 0, 0, 0, 0], False)]:
         weights, prices = packing.linear_packing(incidence, np.array(floors), timer)
         assert weights.sum() <= 2.5 + 1e-9 and prices.sum() >= 2.5 - 1e-9
-        assert (weights.sum() == approx(prices.sum())) is meets
+        assert (weights.sum() == approx(prices.sum())) == meets
 
 
 def test_a_smaller_tolerance_is_met():
@@ -113,6 +113,17 @@ def test_independent_weighting_of_a_large_graph_with_odd_cycles():
     net = nl.Network.from_graph(nx.disjoint_union_all([nx.cycle_graph(5)] * 1000))
     weighting = nl.independent_weighting(net)
     assert (weighting.effective_size, weighting.is_optimal) == (2000, True)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_independent_weighting_of_a_graph_agrees_with_edmonds(seed):
+    ends = np.random.default_rng(seed).integers(40, size=(30 + 3 * seed, 2)).tolist()
+    net = nl.Network(ends)
+    graph = nx.Graph((u, v if u != v else -1 - u) for u, v in ends)  # A loop gets a private end.
+    alpha = len(nx.max_weight_matching(graph))
+    assert nl.independent_weighting(net).effective_size == alpha
+    rows, limit = matching.rounded_matching(matching.as_edges(net.incidence))
+    assert net.subset(rows).max_degree == 1 and alpha - 2 <= len(rows) <= alpha <= limit
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -97,6 +97,24 @@ def graph_prices(edges: Integers, n_objects: int) -> NDArray[np.float64]:
     return prices[:n_objects] + np.bincount(edges[0], prices[n_objects:], minlength=n_objects)
 
 
+def rounded_matching(edges: Integers) -> tuple[Integers, int]:
+    """Return the rows of a matching in any graph, and a limit on the size of the largest.
+
+    A largest matching of the double cover falls on paths and rings of the graph. Taking every
+    other edge of those loses half an edge for each odd ring, and there are seldom many.
+    """
+    doubled = bipartite_matching(_double_cover(edges))[0]
+    rows = np.unique(doubled % edges.shape[1])
+    _, part = csgraph.connected_components(
+        _arcs(edges[0, rows], edges[1, rows], edges.max() + 1), directed=False
+    )
+    parts, first, lengths = np.unique(part[edges[0, rows]], return_index=True, return_counts=True)
+    rows = np.delete(rows, first[lengths == np.bincount(part)[parts]])  # Cut each ring open.
+    paths = two_sided(edges[:, rows])
+    assert paths is not None
+    return rows[bipartite_matching(paths)[0]], len(doubled) // 2
+
+
 def heaviest_matching(edges: Integers, values: Integers) -> Integers:
     """Return the rows of a matching of the greatest total value, by Edmonds' algorithm."""
     graph = nx.Graph()
