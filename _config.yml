@@ -45,8 +45,6 @@ sphinx:
       - book_hooks
     myst_heading_anchors: 3
     nb_merge_streams: true
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_ivar: true

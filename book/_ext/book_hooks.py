@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -25,24 +26,39 @@ def add_repository_buttons(_app: Sphinx, config: Config) -> None:
         )
 
 
-def prepare_cells(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Fold the code that draws, and put a comment before each cell with its role in the deck."""
+def mark_cells(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Put a comment before each cell with its role in the deck.
+
+    A change to a code cell, even to its tags, would make the execution cache miss.
+    """
     if not str(app.env.doc2path(docname)).endswith(".ipynb"):
         return
     notebook = json.loads(source[0])
     title, *cells = notebook["cells"]
     notebook["cells"] = [title]
     for cell in cells:
-        tags = cell["metadata"].setdefault("tags", [])
-        if DRAWS.search("".join(cell["source"])) and "show-input" not in tags:
-            tags.append("hide-input")
         role = cell["metadata"].get("slideshow", {}).get("slide_type", "notes")
         marker = {"cell_type": "markdown", "id": f"before-{cell['id']}", "metadata": {}}
         notebook["cells"] += [marker | {"source": f"<!-- cell: {role} -->"}, cell]
     source[0] = json.dumps(notebook)
 
 
-def finish_page(app: Sphinx, page: str, _template: str, context: dict[str, Any], _: Any) -> None:
+def fold_drawing_code(_app: Sphinx, doctree: nodes.document) -> None:
+    for cell in doctree.findall(nodes.container):
+        draws = cell.get("nb_element") == "cell_code" and DRAWS.search(
+            cell.children[0].astext()
+        )
+        if draws and "tag_show-input" not in cell["classes"]:
+            cell.attributes.update(
+                hide_mode="input",
+                prompt_show="Show the code",
+                prompt_hide="Hide the code",
+            )
+
+
+def finish_page(
+    app: Sphinx, page: str, _template: str, context: dict[str, Any], _: Any
+) -> None:
     """Move pictures into files, so that a frame loads only when needed, and link the deck."""
     if "body" not in context:
         return
@@ -58,11 +74,14 @@ def finish_page(app: Sphinx, page: str, _template: str, context: dict[str, Any],
     context["body"] = PICTURE.sub(save, context["body"])
     if chapter := CHAPTER.fullmatch(page):
         link = f'<a href="../slides/{chapter[1]}.html">Slides for this chapter</a>'
-        context["body"] = context["body"].replace("</h1>", f'</h1><p class="nl-deck">{link}</p>', 1)
+        context["body"] = context["body"].replace(
+            "</h1>", f'</h1><p class="nl-deck">{link}</p>', 1
+        )
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_repository_buttons)
-    app.connect("source-read", prepare_cells)
+    app.connect("source-read", mark_cells)
+    app.connect("doctree-read", fold_drawing_code)
     app.connect("html-page-context", finish_page)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
