@@ -13,6 +13,9 @@ from sphinx.config import Config
 
 CHAPTER = re.compile(r"book/(\d\d-[\w-]+)")
 DRAWS = re.compile(r"^(viz\.show|@viz\.explorer)\(", re.MULTILINE)
+FOLDED_PROOF = re.compile(
+    r'(<div class="proof dropdown admonition"[^>]*>)\s*<p>Proof\. '
+)
 PICTURE = re.compile(r"data:image/webp;base64,([A-Za-z0-9+/=]+)")
 
 
@@ -72,6 +75,9 @@ def finish_page(
         return str(context["pathto"](name, 1))
 
     context["body"] = PICTURE.sub(save, context["body"])
+    # sphinx-proof gives a proof no title, and a fold needs one to click on.
+    title = r'\1<p class="admonition-title">Proof</p><p>'
+    context["body"] = FOLDED_PROOF.sub(title, context["body"])
     if chapter := CHAPTER.fullmatch(page):
         link = f'<a href="../slides/{chapter[1]}.html">Slides for this chapter</a>'
         context["body"] = context["body"].replace(

@@ -5,6 +5,6 @@ document.addEventListener("DOMContentLoaded", () => {
       if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
     }
   });
-  const boxes = "pre, div.math, span.math, .cell_output .output, .nl-report, dt.sig";
+  const boxes = "pre, div.math, span.math, .cell_output .output, .pst-scrollable-table-container, dt.sig";
   document.querySelectorAll(`article :is(${boxes})`).forEach((box) => watcher.observe(box));
 });

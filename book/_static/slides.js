@@ -5,8 +5,12 @@ const SMALLEST = 0.8;
 function fits(slide) {
   const body = slide.querySelector(".body");
   const bottom = body.getBoundingClientRect().bottom - slide.getBoundingClientRect().top;
-  const wide = [...body.querySelectorAll("pre, div.math, table"), body];
-  return bottom <= BOTTOM && wide.every((box) => box.scrollWidth <= box.clientWidth + 2);
+  const right = (box) => box.getBoundingClientRect().right;
+  return (
+    bottom <= BOTTOM &&
+    [...body.querySelectorAll("pre")].every((box) => box.scrollWidth <= box.clientWidth + 2) &&
+    [...body.querySelectorAll("table, mjx-math")].every((box) => right(box) <= right(body))
+  );
 }
 
 function shrink(slide, smallest) {

@@ -67,4 +67,4 @@ def visit(browser):
     yield open_page
     for tab in tabs:
         tab.close()
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))

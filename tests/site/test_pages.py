@@ -36,7 +36,8 @@ def move_each_control(tab):
 
 
 def serious_faults(tab):
-    found = Axe().run(tab, context="article.bd-article").response["violations"]
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(tab, "article.bd-article", options).response["violations"]
     return [
         (fault["id"], node["html"][:120], node["failureSummary"])
         for fault in found
