@@ -117,7 +117,7 @@ def cover_bound(
 
 
 def cover_shares(cover: Cover) -> tuple[Floats, Floats, int, float]:
-    """Each set's share of the examples (π) and of the weight (α); then m and the total ω."""
+    """Each set's share of the examples (π) and of the weight; then m and the total ω."""
     if not isinstance(cover, Cover):
         raise TypeError(
             f"cover must be a Cover, but got {type(cover).__name__}. Use fractional_cover(net)."
@@ -192,8 +192,8 @@ def window_bound(
         A window reaches this far to each side of its centre.
     memory : int
         Parts of the sequence that are more than this many steps apart must be independent. The
-        default, 0, says that all positions are. A label may depend on its own window and on
-        fresh noise.
+        default, 0, says that all positions are. A label may depend only on its own window and
+        on fresh noise. If it depends on j more positions to each side, add 2j.
 
     Returns
     -------

@@ -65,12 +65,14 @@ def fit_windowed(
         One number, or one row of numbers, for each position.
     labels : array or column
         One for each position. The first and last ``radius`` have no complete window, and are not
-        used. A label may depend on its own window and on fresh noise.
+        used. A label may depend only on its own window and on fresh noise. If it depends on j
+        more positions to each side, add 2j to ``memory``.
     radius : int
-        A window reaches this far to each side. To try k radii, use ``delta / k`` for each.
+        A window reaches this far to each side. To try J radii, use ``delta / J`` for each.
     memory : int
         Parts of the sequence more than this many steps apart must be independent. **Nothing here
-        can check that**, and most real time series have no finite memory.
+        can check that**, and most real time series have no finite memory. The sequence's law
+        must not change with time.
     positive, delta
         As for :func:`fit_classifier`.
 
@@ -92,7 +94,7 @@ def fit_windowed(
     features = window_features(sequence, radius)
     signs, classes = check_labels(_centres(labels, radius), positive)
     weights = np.full(len(signs), 1 / min(window_colours(radius, memory), len(signs)))
-    note = f"sequence taken to have memory {memory}"
+    note = f"sequence and labels taken to have memory {memory}"
     mean, certificate = fit_mean(features, signs, weights, None, delta, [note])
     return WindowedClassifier(GaussianClassifier(mean, classes, certificate), radius)
 
