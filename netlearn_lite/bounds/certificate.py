@@ -20,7 +20,7 @@ class Certificate:
     empirical_risk : float
         The weighted Gibbs risk on the examples.
     divergence : float
-        KL(Q ‖ P) in nats, plus ln k if the learner chose among k priors or kernels.
+        KL(Q ‖ P) in nats, plus ln J if the learner chose among J priors or kernels.
     effective_size : float
         The sum of the weights.
     delta : float

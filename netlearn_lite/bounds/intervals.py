@@ -139,9 +139,8 @@ def mean_interval(
     """
     weighting = check_weighting(weighting)
     low, high = check_value_range(value_range)
-    numbers = check_finite(values, "values")
-    weighting.align(values, name="values")
-    values = numbers
+    given, values = values, check_finite(values, "values")
+    weighting.align(given, name="values")  # only the original still has its index to check
     if values.ndim != 1:
         raise ValueError(f"values must be one column of numbers, but has shape {values.shape}.")
     advice = "Set value_range to the limits of the scale, or correct the value."

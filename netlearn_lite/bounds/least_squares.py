@@ -27,7 +27,8 @@ def least_squares_tail(
     .. math:: \mathcal{N}\Big(\mathcal{H}, \frac{\varepsilon}{12M}\Big)
               \exp\left(-\frac{n\varepsilon}{17 M^2}\right)
 
-    The class of functions must be compact and convex, and the weights safe.
+    The class of functions must be compact and convex, the weights safe, and the examples of one
+    distribution.
 
     Parameters
     ----------
@@ -112,16 +113,16 @@ def ball_log_covering_number(
 
     The covering number is the fewest members of a class such that every member is within
     ``scale`` of one of them, at every input. For the functions :math:`x \mapsto \beta \cdot x`
-    with :math:`\|\beta\| \le R`, on inputs with :math:`\|x\| \le B` in d dimensions, comparing
-    volumes shows that it is at most :math:`(1 + 2RB/\text{scale})^d`. Once the scale reaches
-    RB, the zero function alone is enough.
+    with :math:`\|\beta\| \le r`, on inputs with :math:`\|x\| \le B` in d dimensions, comparing
+    volumes shows that it is at most :math:`(1 + 2rB/\text{scale})^d`. Once the scale reaches
+    rB, the zero function alone is enough.
 
     Parameters
     ----------
     scale : float or array
         How close the cover must come.
     dimension, radius, feature_norm : float or array
-        The numbers d, R and B.
+        The numbers d, r and B.
 
     Returns
     -------

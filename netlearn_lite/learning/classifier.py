@@ -89,7 +89,7 @@ def fit_classifier(
         Without one, the rows are taken as independent, and the certificate says so.
     prior : array, optional
         The prior's mean; the origin by default. It must not depend on these examples, nor on any
-        that share an object with them. Given k rows, the learner picks the best and pays ln k.
+        that share an object with them. Given J rows, the learner picks the best and pays ln J.
     positive : optional
         The label of the positive class.
     delta : float

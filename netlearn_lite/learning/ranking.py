@@ -87,7 +87,7 @@ def fit_ranker(
         As for :func:`fit_classifier`. A scaling must not be computed from these rows.
     kernel_width : float or list of float, optional
         Use the kernel exp(-‖x - x'‖² / (2 width²)) in place of linear scorers. The widths must be
-        fixed without these rows. Given k of them, the learner picks the best and pays ln k.
+        fixed without these rows. Given J of them, the learner picks the best and pays ln J.
     prior : array, optional
         For linear scorers, as for :func:`fit_classifier`.
 
