@@ -93,8 +93,9 @@ def fit_windowed(
     check_same_rows(sequence=sequence, labels=labels)
     features = window_features(sequence, radius)
     signs, classes = check_labels(_centres(labels, radius), positive)
-    weights = np.full(len(signs), 1 / min(window_colours(radius, memory), len(signs)))
-    note = f"sequence and labels taken to have memory {memory}"
+    colours = window_colours(radius, memory)
+    weights = np.full(len(signs), 1 / min(colours, len(signs)))
+    note = f"labelled windows {colours} apart taken as independent"
     mean, certificate = fit_mean(features, signs, weights, None, delta, [note])
     return WindowedClassifier(GaussianClassifier(mean, classes, certificate), radius)
 
