@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import itertools
 import json
 import re
 from pathlib import Path
@@ -75,7 +76,11 @@ def finish_page(
         return str(context["pathto"](name, 1))
 
     context["body"] = PICTURE.sub(save, context["body"])
-    # sphinx-proof gives a proof no title, and a fold needs one to click on.
+    # A fold needs a title and an id of its own, and sphinx-proof gives a proof neither.
+    numbers = itertools.count(1)
+    context["body"] = re.sub(
+        'id="proof"', lambda _: f'id="n{next(numbers)}-proof"', context["body"]
+    )
     title = r'\1<p class="admonition-title">Proof</p><p>'
     context["body"] = FOLDED_PROOF.sub(title, context["body"])
     if chapter := CHAPTER.fullmatch(page):

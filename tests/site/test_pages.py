@@ -36,11 +36,13 @@ def move_each_control(tab):
 
 
 def serious_faults(tab):
-    options = {"resultTypes": ["violations"], "preload": False}
-    found = Axe().run(tab, "article.bd-article", options).response["violations"]
-    return [
+    options = {"resultTypes": ["violations", "incomplete"], "preload": False}
+    result = Axe().run(tab, "article.bd-article", options).response
+    # axe leaves text in the colour of its background undecided.
+    unseen = [n["html"] for f in result["incomplete"] for n in f["nodes"] if "equalRatio" in str(n)]
+    return unseen + [
         (fault["id"], node["html"][:120], node["failureSummary"])
-        for fault in found
+        for fault in result["violations"]
         if fault["impact"] in ("serious", "critical")
         for node in fault["nodes"][:3]
     ]
@@ -55,7 +57,9 @@ def test_page(page, address, visit):
     assert sum(tab.evaluate(f"{loaded}.map((e) => e.decodedBodySize ?? 0)")) < 1_500_000
     move_each_control(tab)
 
+    expect(tab.locator(".admonition.dropdown:not(.toggle-hidden)")).to_have_count(0)
     tab.evaluate(UNFOLD)
+    expect(tab.locator(".toggle-hidden")).to_have_count(0)
     assert serious_faults(tab) == []
     tab.set_viewport_size({"width": 375, "height": 700})
     tab.emulate_media(color_scheme="dark")
