@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, Wedge
 from numpy.typing import ArrayLike, NDArray
 
 from ..structure import Cover, Network
+from ..structure.covers import nodes_by_row
 from .style import BLUE, GREEN, GREY, INK, PALE, PALETTE
 
 MOST_DRAWN = 300
@@ -50,7 +51,7 @@ def draw_network(
     _refuse_large(len(net))
     ax = ax or plt.subplots()[1]
     at = _points(positions or _object_positions(net))
-    widths = None if weights is None else net.align(np.asarray(weights), name="weights")
+    widths = None if weights is None else net.align(weights, name="weights")
     drawn: dict[frozenset[Hashable], int] = defaultdict(int)
     for row, example in enumerate(net.examples):
         style: dict[str, Any] = {"color": GREY, "linewidth": 1.6}
@@ -99,7 +100,8 @@ def draw_dependency_graph(
     Parameters
     ----------
     net : Network or networkx graph
-        A graph is taken to be the dependency graph itself; its nodes are the rows, in order.
+        A graph is taken to be the dependency graph itself; its rows are numbered as in
+        ``fractional_cover``.
     cover : Cover, optional
         Each set gets a colour, and each disc a wedge for every set that holds it, as wide as
         that set's weight. Anything with ``sets`` and ``weights`` will do.
@@ -118,7 +120,7 @@ def draw_dependency_graph(
     at = _points(positions or _spread(graph))
     for u, v in graph.edges():
         ax.plot(*np.transpose([at[u], at[v]]), color=GREY, linewidth=1.1, zorder=1)
-    for row, node in enumerate(graph):
+    for row, node in enumerate(nodes_by_row(graph)):
         centre = tuple(at[node])
         fill = "#8FDCC3" if row in highlight else "white"
         ax.add_patch(Circle(centre, radius, facecolor=fill, edgecolor=INK, zorder=2))
@@ -136,8 +138,8 @@ def draw_side_by_side(
     _, (left, right) = plt.subplots(1, 2, figsize=(7, 3.4))
     draw_network(net, left, labels=range(len(net)), highlight=highlight, positions=positions)
     draw_dependency_graph(net, right, highlight=highlight)
-    left.set_title("Network")
-    right.set_title("Dependency graph")
+    left.set(title="Network", adjustable="datalim")
+    right.set(title="Dependency graph", adjustable="datalim")
     return left, right
 
 

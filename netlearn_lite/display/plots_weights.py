@@ -35,7 +35,7 @@ def draw_loads(
     positions: Positions | None = None,
 ) -> Axes:
     """Draw weights as widths, and write on each object the total weight of its examples."""
-    loads = net.incidence @ net.align(np.asarray(weights), name="weights")
+    loads = net.incidence @ net.align(weights, name="weights")
     names = [f"{load:.2f}".rstrip("0").rstrip(".") for load in loads]
     return draw_network(net, ax, weights=weights, color=color, positions=positions, names=names)
 

@@ -1,6 +1,6 @@
 """Checks on what callers pass in. Most of these mistakes would overstate a guarantee."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -33,6 +33,11 @@ def checked_examples(examples: Any) -> list[tuple[Hashable, ...]]:
             raise TypeError(
                 f"example {row} must be a tuple or list of objects; got {example!r}. "
                 f"For an example with one object, write ({example!r},)."
+            )
+        if isinstance(example, Mapping):  # Its keys would be taken for the objects.
+            raise TypeError(
+                f"example {row} is a dict, {example!r}. Put the rows in a table and use "
+                "Network.from_table(table, columns), or give each example as a tuple of objects."
             )
         if isinstance(example, set | frozenset):
             example = sorted(example, key=repr)  # A set's own order changes from run to run.

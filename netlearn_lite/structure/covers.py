@@ -1,5 +1,6 @@
 """Fractional covers, the fractional chromatic number χ*, and the weighting that rests on it."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -51,7 +52,7 @@ class Cover:
     @property
     def is_optimal(self) -> bool:
         """Whether ``total`` meets ``lower_bound`` to within 1e-7 of itself, and so is χ*."""
-        return self.total <= self.lower_bound * (1 + 1e-7)
+        return _meets(self.total, self.lower_bound)
 
     def __repr__(self) -> str:
         verdict = f"not proved optimal, χ* ≥ {short(self.lower_bound)}"
@@ -116,7 +117,7 @@ def fractional_chromatic_number(
     """
     clock = Clock("fractional_chromatic_number", time_limit)
     lower, total = _bounds(net, dependency_graph, time_limit)
-    if total > lower * (1 + 1e-7):
+    if not _meets(total, lower):
         raise clock.expired("the fractional chromatic number", lower, total)
     return total
 
@@ -138,7 +139,7 @@ def chromatic_weighting(
     """
     lower, total = _bounds(net, dependency_graph, time_limit)
     m = len(net if net is not None else nx.nodes(dependency_graph))
-    weights, is_optimal = np.full(m, 1 / total), total <= lower * (1 + 1e-7)
+    weights, is_optimal = np.full(m, 1 / total), _meets(total, lower)
     if net is not None:
         return Weighting(net, weights, "chromatic", m / lower, is_optimal)
     # There are no loads to check here. The cover is the proof that these weights are safe.
@@ -148,6 +149,10 @@ def chromatic_weighting(
     return weighting
 
 
+def _meets(total: float, lower_bound: float) -> bool:
+    return total <= lower_bound * (1 + 1e-7)
+
+
 def _bounds(net: Network | None, graph: nx.Graph | None, time_limit: float) -> tuple[float, float]:
     """Return a lower and an upper bound on χ*, without building a cover if König supplies one."""
     number_in(time_limit, "time_limit", 0, np.inf)
@@ -155,6 +160,11 @@ def _bounds(net: Network | None, graph: nx.Graph | None, time_limit: float) -> t
         return float(net.max_degree), float(net.max_degree)
     cover = fractional_cover(net, dependency_graph=graph, time_limit=time_limit)
     return cover.lower_bound, cover.total
+
+
+def nodes_by_row(graph: nx.Graph) -> list[Hashable]:
+    """List a dependency graph's nodes in row order. The nodes 0 to m − 1 are their own rows."""
+    return list(range(len(graph)) if set(graph) == set(range(len(graph))) else graph)
 
 
 def _conflicts(net: Network | None, graph: nx.Graph | None) -> Network:
@@ -167,7 +177,7 @@ def _conflicts(net: Network | None, graph: nx.Graph | None) -> Network:
         raise TypeError(f"dependency_graph must be a networkx graph; got {type(graph).__name__}.")
     if len(graph) == 0:
         raise ValueError("dependency_graph has no nodes; it needs one for each example.")
-    nodes = range(len(graph)) if set(graph) == set(range(len(graph))) else list(graph)
+    nodes = nodes_by_row(graph)
     row_of = {node: row for row, node in enumerate(nodes)}
     rivals = [{row_of[v] for v in nx.all_neighbors(graph, u)} - {row_of[u]} for u in nodes]
 

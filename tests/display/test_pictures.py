@@ -3,8 +3,11 @@
 import json
 
 import matplotlib.pyplot as plt
+import networkx as nx
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.patches import Wedge
 
 import netlearn_lite as nl
 from netlearn_lite import display as viz
@@ -63,3 +66,20 @@ def test_a_check_names_the_slip_and_keeps_the_answer():
     assert message.endswith("returned 12. You have counted (i, j) and (j, i) as two pairs.")
     with pytest.raises(ValueError, match="no exercise asks for 'line'"):
         viz.check(line)
+
+
+def test_wedges_follow_the_rows_of_the_cover_and_not_the_order_of_the_nodes(shown):
+    path = nx.Graph([(1, 0), (1, 2)])  # The middle node comes first.
+    places = {node: (node, 0) for node in path}
+    cover = nl.fractional_cover(dependency_graph=path)
+    ax = viz.draw_dependency_graph(path, cover=cover, positions=places)
+    colours = {p.center[0]: p.get_facecolor() for p in ax.patches if isinstance(p, Wedge)}
+    assert colours[-1] == colours[1] != colours[0]
+
+
+@pytest.mark.parametrize("draw", [viz.draw_network, viz.draw_loads])
+def test_shuffled_weights_are_not_drawn_on_the_wrong_rows(shown, draw):
+    table = pd.DataFrame({"student": [1, 2], "lecturer": [1, 1], "weight": [0.2, 0.8]})
+    net = nl.Network.from_table(table, ["student", "lecturer"])
+    with pytest.raises(ValueError, match="shuffled or filtered"):
+        draw(net, weights=table["weight"][::-1])

@@ -41,6 +41,7 @@ def test_changing_the_incidence_matrix_leaves_the_network_alone():
         ([(("student", pd.NA), 1)], ValueError, "example 0 has a missing id"),
         (pd.DataFrame(TABLE), TypeError, "from_table"),
         (TABLE, TypeError, "from_table"),
+        ([{"student": 1, "lecturer": 2}], TypeError, "example 0 is a dict.*from_table"),
         (nx.path_graph(3), TypeError, "two ways"),
         (5, TypeError, "got 5"),
     ],
