@@ -81,7 +81,7 @@ def read_table(
         allowed = marks.get(i, set()) & ({decimal} if decimal else {".", ","})
         numbers = _numbers(text, name, allowed, usual, bool(decimal or shown), ids is not None)
         if numbers is None and (ids is None or i in places):
-            for doubt in cells.doubts_about_ids(text.categories, name):
+            for doubt in cells.doubts_about_ids(text.categories.tolist(), name):
                 warn_caller(doubt)
         columns[i] = pd.Series(np.asarray(text, dtype=object) if numbers is None else numbers)
     table = pd.DataFrame(columns).set_axis(names, axis=1)
@@ -138,7 +138,7 @@ def _cut(
     grid: pd.DataFrame, ids: list[Hashable], header_line: int | None
 ) -> tuple[list[Any], pd.DataFrame, str]:
     """Return the column names, the rows of data, and the text above the header."""
-    filled = pd.DataFrame({c: grid[c].str.strip().fillna("") != "" for c in grid})
+    filled = pd.DataFrame({c: _is_filled(grid[c].array) for c in grid})
     grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
     top = grid.head(files.SAMPLE_LINES).astype(object).fillna("").map(str.strip)
     if top.empty:
@@ -158,6 +158,10 @@ def _cut(
     keep = [c for c in body if header[c] or filled.loc[body.index, c].any()]
     title = "\n".join(" ".join(filter(None, row)) for row in above.to_numpy())
     return [header[c] or f"column {c + 1}" for c in keep], body.loc[~repeats, keep], title
+
+
+def _is_filled(text: pd.Categorical) -> np.ndarray:
+    return np.array([*(bool(cell.strip()) for cell in text.categories.tolist()), False])[text.codes]
 
 
 def _find_header(top: pd.DataFrame, ids: list[Hashable]) -> int:
@@ -182,7 +186,7 @@ def _find_header(top: pd.DataFrame, ids: list[Hashable]) -> int:
 def _trim(column: pd.Series, name: Hashable) -> pd.Categorical:
     """Strip each cell's spaces, and make the empty cells missing."""
     text = column.array.remove_unused_categories()
-    stripped = pd.Series([cell.strip() or None for cell in text.categories], dtype=object)
+    stripped = pd.Series([cell.strip() or None for cell in text.categories.tolist()], dtype=object)
     codes, distinct = pd.factorize(stripped)
     merged = stripped.dropna()[stripped.dropna().duplicated()]
     if len(merged) and not cells.decimal_marks(distinct):
