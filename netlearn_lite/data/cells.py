@@ -12,6 +12,7 @@ from .._validation import Floats
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+SUMMARY_ROWS = {"total", "grand total", "average"}
 
 
 def _number_pattern(point: str, thousands: str) -> re.Pattern[str]:
@@ -105,7 +106,7 @@ def doubts_about_ids(ids: Iterable[Hashable], name: Hashable) -> list[str]:
             f"In column {name!r}, {marker!r} is kept as text, since it may be a name. Programs "
             "such as R write missing values that way: if it is one, empty those cells."
         )
-    if total := next((t for t in texts if fold(t) in ("total", "grandtotal", "average")), None):
+    if total := next((t for t in texts if t.lower() in SUMMARY_ROWS), None):
         doubts.append(f"In column {name!r}, {total!r} counts as an object. Is it a summary row?")
     if cut := next((t for t in texts if re.fullmatch(r"\d[.,]\d+[eE]\+[1-9]\d", t)), None):
         doubts.append(

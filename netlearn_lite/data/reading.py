@@ -100,7 +100,8 @@ def from_wide(
     ----------
     table : DataFrame
     rows : column name, optional
-        The column of raters; by default the first. Every other column is an item.
+        The column of raters; by default the first. Every other column is an item, so drop
+        any that are not.
     columns, value : str
         What to call the new columns of items and of ratings.
 

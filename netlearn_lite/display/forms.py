@@ -25,13 +25,13 @@ class UploadForm(widgets.VBox):
         wide = {"style": {"description_width": "12em"}, "layout": {"width": "32em"}}
         self.file = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx", description="Choose a file")
         self.objects = widgets.SelectMultiple(description="Columns of objects", **wide)
-        self.pooled = widgets.SelectMultiple(description="Those with one pool", **wide)
+        self.pooled = widgets.SelectMultiple(description="Any that share a pool", **wide)
         self.outcome = widgets.Dropdown(description="Column of outcomes", **wide)
         self.low = widgets.FloatText(0, description="Lowest on the scale", **wide)
         self.high = widgets.FloatText(1, description="Highest on the scale", **wide)
         self.drop = widgets.Checkbox(description="Leave out incomplete rows", **wide)
         self.button = widgets.Button(description="Report", button_style="primary")
-        self.result = widgets.HTML()
+        self.result = widgets.HTML("<p>For a file over about 10 MB, call read_table instead.</p>")
         pickers = [self.objects, self.pooled, self.outcome, self.low, self.high, self.drop]
         super().__init__([self.file, *pickers, self.button, self.result])
         self.file.observe(lambda _: self._attempt(self._list_columns), "value")

@@ -1,4 +1,4 @@
-"""A chapter in a real JupyterLab: its theorems render, and its explorer is live."""
+"""Chapters in a real JupyterLab: theorems render, and the widgets are live."""
 
 import json
 import os
@@ -35,18 +35,37 @@ def lab(tmp_path):
         server.wait()
 
 
-def test_explorer_and_theorem_in_jupyterlab(browser, lab, tmp_path):
-    notebook = read(BOOK / "02-networked-examples.ipynb")
-    wanted = ["import netlearn_lite", "def usual_interval", "@viz.explorer", "{prf:proposition}"]
+def run_cells(browser, lab, folder, chapter, wanted):
+    """Run the cells of a chapter that hold one of the wanted texts."""
+    notebook = read(BOOK / chapter)
     notebook.cells = [c for c in notebook.cells if any(text in c.source for text in wanted)]
-    write(notebook, tmp_path / "chapter.ipynb")
-
+    write(notebook, folder / "chapter.ipynb")
     tab = browser.new_page(viewport={"width": 1280, "height": 2400})
     tab.set_default_timeout(120_000)
     tab.goto(lab)
     kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
     tab.wait_for_function(f"{kernel}?.status === 'idle'")
     tab.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    return tab
+
+
+def test_upload_form_in_jupyterlab(browser, lab, tmp_path):
+    wanted = ["import netlearn_lite", "viz.upload()"]
+    tab = run_cells(browser, lab, tmp_path, "13-your-own-data.ipynb", wanted)
+    (file := tmp_path / "mine.csv").write_text("who;passed\n<b>$a$;yes\n<b>$a$;yes\nb;no\n")
+    with tab.expect_file_chooser() as chooser:
+        tab.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files(file)
+    expect(tab.locator(".widget-html")).to_contain_text("3 rows", timeout=60_000)
+    tab.get_by_label("Columns of objects").select_option("who")
+    tab.get_by_role("button", name="Report", exact=True).click()
+    expect(tab.locator(".nl-report")).to_contain_text("passed was 0.50", timeout=60_000)
+    expect(tab.locator(".nl-report")).to_contain_text("who <b>$a$")
+
+
+def test_explorer_and_theorem_in_jupyterlab(browser, lab, tmp_path):
+    wanted = ["import netlearn_lite", "def usual_interval", "@viz.explorer", "{prf:proposition}"]
+    tab = run_cells(browser, lab, tmp_path, "02-networked-examples.ipynb", wanted)
     picture = tab.locator(".widget-html img")
     before = picture.get_attribute("src")
     tab.locator(".noUi-handle").first.press("ArrowLeft")
