@@ -15,7 +15,7 @@ UNFOLD = """() => {
   document.querySelectorAll(".toggle-hidden button.toggle-button").forEach((b) => b.click());
   document.querySelectorAll("article details").forEach((details) => (details.open = true));
 }"""
-STILL = "* { transition: none !important; scroll-behavior: auto !important }"
+STILL = "* { transition: none !important; animation: none !important }"
 
 
 def move_each_control(tab):
