@@ -45,7 +45,7 @@ def test_exercises_are_graded_and_have_hints_and_folded_solutions(path):
     assert len(exercises) >= 4
     kinds = []
     for exercise, solution in zip(exercises, solutions, strict=True):
-        kind, label = re.search(r"\((pencil|code), ★{1,3}\)\n:label: (\S+)", exercise).groups()
+        kind, label = re.search(r" · (pencil|code) ★{1,3}\n:label: (\S+)", exercise).groups()
         kinds.append(kind)
         assert "{admonition} Hint\n:class: dropdown" in exercise
         assert f"{{solution}} {label}\n:class: dropdown" in solution
