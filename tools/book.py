@@ -2,11 +2,13 @@
 
 import hashlib
 import importlib.metadata
+import json
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from jupyter_cache import get_cache
@@ -53,14 +55,42 @@ def fill_cache(notebooks: Sequence[Path], library: Path, folder: Path) -> None:
         cache.db.dispose()  # Windows cannot delete an open database.
 
 
+@contextmanager
+def reusing_pages(root: Path, folder: Path) -> Iterator[None]:
+    """Let Sphinx keep a page that it has parsed only if nothing behind that page has changed.
+
+    Nothing is kept after a failure, or the next build would pass over its warnings.
+    """
+    book, stamp = root / "book", folder / "sources.json"
+    shared = [fingerprint(root / "netlearn_lite"), fingerprint(book / "_ext")]
+    shared += [file.read_text(encoding="utf-8") for file in sorted(root.glob("_*.yml"))]
+    pages = {
+        file.relative_to(root).with_suffix(".doctree").as_posix(): _digest(file)
+        for file in [*book.rglob("*.ipynb"), *book.rglob("*.md")]
+    }
+    old_shared, old_pages = json.loads(stamp.read_text()) if stamp.exists() else ([], {})
+    stamp.unlink(missing_ok=True)
+    if old_shared != shared:
+        shutil.rmtree(folder, ignore_errors=True)
+    for page in pages:
+        if pages[page] != old_pages.get(page):
+            (folder / page).unlink(missing_ok=True)
+    yield
+    stamp.write_text(json.dumps([shared, pages]))
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
 def main() -> None:
     shutil.rmtree(SITE, ignore_errors=True)  # A failed build must not leave old pages behind.
     fill_cache(NOTEBOOKS, ROOT / "netlearn_lite", CACHE)
-    # Without --all, a second build would pass over the warnings of the first.
-    options = ["build", str(ROOT), "--all", "-W", "--keep-going", "-q"]
+    options = ["build", str(ROOT), "-W", "--keep-going", "-q"]
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", *options]
-    if subprocess.run(command, env=os.environ | {"NETLEARN_STATIC": "1"}).returncode:
-        sys.exit("The site did not build: see the warnings above.")
+    with reusing_pages(ROOT, BUILD / ".doctrees"):
+        if subprocess.run(command, env=os.environ | {"NETLEARN_STATIC": "1"}).returncode:
+            sys.exit("The site did not build: see the warnings above.")
 
 
 if __name__ == "__main__":

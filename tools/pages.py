@@ -13,7 +13,8 @@ PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text(encodi
 
 def read_article(page: str, site: Path = SITE) -> Tag:
     """Return the content of a page such as "book/index", without the site's own furniture."""
-    soup = BeautifulSoup((site / f"{page}.html").read_text(encoding="utf-8"), "html.parser")
+    text = (site / f"{page}.html").read_text(encoding="utf-8")
+    soup = BeautifulSoup(text[text.index("<article") : text.rindex("</article>")], "html.parser")
     article = soup.select("article.bd-article")[0]
     for extra in article.select(".headerlink, .nl-deck, .toctree-wrapper, details.above-input"):
         extra.decompose()

@@ -1,7 +1,7 @@
 """Cut each built chapter into a reveal.js deck, at the markers that its cells left."""
 
 import html
-import importlib.resources
+import importlib.metadata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -89,7 +89,8 @@ def deck(stem: str) -> str:
 
 
 def main() -> None:
-    source = importlib.resources.files("sphinx_revealjs") / "_static" / "revealjs"
+    package = importlib.metadata.distribution("sphinx-revealjs")
+    source = Path(str(package.locate_file("sphinx_revealjs/_static/revealjs")))
     for folder in ["slides", "_static/reveal"]:
         (SITE / folder).mkdir(exist_ok=True)
     for name in REVEAL:

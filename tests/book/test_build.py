@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from jupyter_cache import get_cache
 
-from tools.book import fill_cache
+from tools.book import fill_cache, reusing_pages
 from tools.notebooks import BOOK, CHAPTERS, execute, read, slim, tags, write
 from tools.student import write_copies
 
@@ -42,6 +42,30 @@ def test_a_library_edit_reaches_the_site(project, tmp_path, capsys):
     constant.write_text("SIZE = 1 / 0")
     with pytest.raises(SystemExit, match="chapter.ipynb failed"):
         printed()
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"),
+    [(None, "ab"), ("book/a.md", "b"), ("netlearn_lite/x.py", ""), ("_toc.yml", ""), ("fail", "")],
+)
+def test_parsed_pages_are_kept_only_while_they_are_current(change, kept, tmp_path):
+    folder = tmp_path / "doctrees"
+    for name in ["book", "netlearn_lite", "doctrees/book"]:
+        (tmp_path / name).mkdir(parents=True)
+    for page in "ab":
+        (tmp_path / f"book/{page}.md").write_text("old")
+    with reusing_pages(tmp_path, folder):
+        (folder / "book").mkdir(parents=True)
+        for page in "ab":
+            (folder / f"book/{page}.doctree").touch()
+    if change == "fail":
+        with pytest.raises(SystemExit), reusing_pages(tmp_path, folder):
+            sys.exit("a warning")
+    elif change:
+        (tmp_path / change).write_text("new")
+    with reusing_pages(tmp_path, folder):
+        folder.mkdir(exist_ok=True)
+        assert "".join(sorted(file.stem for file in folder.rglob("*.doctree"))) == kept
 
 
 def test_a_library_edit_turns_nbval_red(project):
