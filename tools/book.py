@@ -68,7 +68,7 @@ def reusing_pages(root: Path, folder: Path) -> Iterator[None]:
         file.relative_to(root).with_suffix(".doctree").as_posix(): _digest(file)
         for file in [*book.rglob("*.ipynb"), *book.rglob("*.md")]
     }
-    old_shared, old_pages = json.loads(stamp.read_text()) if stamp.exists() else ([], {})
+    old_shared, old_pages = json.loads(stamp.read_text() if stamp.exists() else "[[], {}]")
     stamp.unlink(missing_ok=True)
     if old_shared != shared:
         shutil.rmtree(folder, ignore_errors=True)
