@@ -76,6 +76,8 @@ def finish_page(
         return str(context["pathto"](name, 1))
 
     context["body"] = PICTURE.sub(save, context["body"])
+    # Keep a full stop or comma on the same line as the formula before it.
+    context["body"] = re.sub(r"\\\)</span>([.,;:?])", r"\\)\1</span>", context["body"])
     # A fold needs a title and an id of its own, and sphinx-proof gives a proof neither.
     numbers = itertools.count(1)
     context["body"] = re.sub(
