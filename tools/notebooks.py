@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import nbformat
@@ -54,7 +55,7 @@ def execute(path: Path, static: bool) -> NotebookNode:
 
 def execute_all(paths: Sequence[Path], static: bool) -> Iterator[tuple[Path, NotebookNode]]:
     """Run notebooks side by side, and exit with the traceback of the first that fails."""
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn")) as pool:
         runs = [pool.submit(execute, path, static) for path in paths]
         for path, run in zip(paths, runs, strict=True):
             try:

@@ -187,13 +187,14 @@ def _find_header(top: pd.DataFrame, ids: list[Hashable]) -> int:
 def _trim(column: pd.Series, name: Hashable) -> pd.Categorical:
     """Strip each cell's spaces, and make the empty cells missing."""
     text = column.array.remove_unused_categories()
-    stripped = pd.Series([cell.strip() or None for cell in text.categories.tolist()], dtype=object)
+    plain = [cell.replace("\u00a0", " ").strip() or None for cell in text.categories.tolist()]
+    stripped = pd.Series(plain, dtype=object)
     codes, distinct = pd.factorize(stripped)
     merged = stripped.dropna()[stripped.dropna().duplicated()]
     if len(merged) and not cells.decimal_marks(distinct):
         warn_caller(
-            f"In column {name!r}, {merged.iloc[0]!r} is written with different spacing around it. "
-            "The spaces were removed, so it counts as one."
+            f"In column {name!r}, {merged.iloc[0]!r} is also written with stray or no-break "
+            "spaces. Those spellings count as one."
         )
     return pd.Categorical.from_codes(np.append(codes, -1)[text.codes], distinct)
 

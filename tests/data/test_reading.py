@@ -100,7 +100,12 @@ def test_one_pool_over_a_column_of_numbers_and_a_column_of_text():
 
 @pytest.mark.parametrize(
     ("other", "count", "message"),
-    [("ann lee", 2, "case or spacing"), ("Ann  Lee", 2, "case or spacing"), ("Ann Lee ", 1, "one")],
+    [
+        ("ann lee", 2, "case or spacing"),
+        ("Ann  Lee", 2, "case or spacing"),
+        ("Ann Lee ", 1, "one"),
+        ("Ann\u00a0Lee", 1, "one"),
+    ],
 )
 def test_near_twins_draw_a_warning(other, count, message):
     with pytest.warns(UserWarning, match=message):
