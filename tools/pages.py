@@ -1,7 +1,6 @@
 """Reading the built site, from which the slides and the PDF are cut."""
 
 import re
-from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
@@ -11,9 +10,9 @@ TITLE = "Learning from Networked Examples"
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text(encoding="utf-8"))
 
 
-def read_article(page: str, site: Path = SITE) -> Tag:
+def read_article(page: str) -> Tag:
     """Return the content of a page such as "book/index", without the site's own furniture."""
-    text = (site / f"{page}.html").read_text(encoding="utf-8")
+    text = (SITE / f"{page}.html").read_text(encoding="utf-8")
     soup = BeautifulSoup(text[text.index("<article") : text.rindex("</article>")], "html.parser")
     article = soup.select("article.bd-article")[0]
     for extra in article.select(".headerlink, .nl-deck, .toctree-wrapper, details.above-input"):

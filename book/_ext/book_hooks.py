@@ -49,10 +49,8 @@ def mark_cells(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def fold_drawing_code(_app: Sphinx, doctree: nodes.document) -> None:
     for cell in doctree.findall(nodes.container):
-        draws = cell.get("nb_element") == "cell_code" and DRAWS.search(
-            cell.children[0].astext()
-        )
-        if draws and "tag_show-input" not in cell["classes"]:
+        is_code = cell.get("nb_element") == "cell_code"
+        if is_code and DRAWS.search(cell.children[0].astext()):
             cell.attributes.update(
                 hide_mode="input",
                 prompt_show="Show the code",

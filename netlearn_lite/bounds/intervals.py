@@ -57,17 +57,27 @@ class Interval:
         return bool(self.low <= value <= self.high)
 
     def __repr__(self) -> str:
-        # Show the width to two digits or more, and round the printed ends outwards.
-        digits = max(3, 1 - math.floor(math.log10(self.width))) if self.width > 0 else 3
-        scale = 10**digits
-        low = math.floor(round(self.low * scale, 9)) / scale
-        high = math.ceil(round(self.high * scale, 9)) / scale
+        digits = decimals_for(self, 3)
+        low, high = printed_ends(self, digits)
         return (
             f"Interval({self.estimate:.{digits}f}, {100 * (1 - self.delta):.10g}% from "
-            f"{low:.{digits}f} to {high:.{digits}f}, "
+            f"{low} to {high}, "
             f"effective size {format_size(self.effective_size)}"
             f"{'; ' + self.note if self.note else ''})"
         )
+
+
+def decimals_for(interval: Interval, least: int) -> int:
+    """Enough decimal places to show the interval's width to two digits."""
+    return max(least, 1 - math.floor(math.log10(interval.width))) if interval.width > 0 else least
+
+
+def printed_ends(interval: Interval, digits: int) -> tuple[str, str]:
+    """The two ends as text, rounded outwards."""
+    scale = 10**digits
+    low = math.floor(round(interval.low * scale, 9)) / scale
+    high = math.ceil(round(interval.high * scale, 9)) / scale
+    return f"{low:.{digits}f}", f"{high:.{digits}f}"
 
 
 def format_size(size: float) -> str:

@@ -1,6 +1,5 @@
 """What the text in a column means: numbers, or ids that must not be merged or split."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._validation import Floats
+from ..structure.tables import no_such_column
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -35,10 +35,7 @@ def find_column(columns: Sequence[Hashable], name: Hashable) -> Hashable:
     if len(found) > 1:
         raise ValueError(f"{name!r} could be any of the columns {found}; rename one.")
     if not found:
-        spelled = {fold(column): column for column in columns}
-        near = difflib.get_close_matches(fold(name), spelled, n=1)
-        hint = f" Did you mean {spelled[near[0]]!r}?" if near else ""
-        raise ValueError(f"the table has no column {name!r}.{hint} It has {list(columns)}.")
+        raise no_such_column(name, columns, fold)
     return found[0]
 
 
@@ -72,8 +69,10 @@ def as_numbers(column: pd.Series, name: Hashable) -> Floats:
     cells = [str(cell).strip() for cell in distinct]
     if all(cell.lower() in YES_NO or cell.lower() in MISSING for cell in cells):
         return np.array([*(YES_NO.get(cell.lower(), np.nan) for cell in cells), np.nan])[codes]
-    marks = decimal_marks(cells) if any(isinstance(cell, str) for cell in distinct) else {"."}
-    if not marks or not marks & decimal_marks(cells):
+    marks = decimal_marks(cells)
+    if not any(isinstance(cell, str) for cell in distinct):
+        marks &= {"."}  # Python wrote these numbers
+    if not marks:
         bad = next((i for i, cell in enumerate(cells) if not decimal_marks([cell])), None)
         if bad is None:
             raise ValueError(f"column {name!r} mixes decimal points and decimal commas; use one.")

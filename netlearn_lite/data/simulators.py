@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from ..structure import Network
+from ..structure.network import require_network
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,8 +89,7 @@ def simulate(
     >>> nl.simulate(nl.families.triangle(), shared=0.8, repeats=1000, rng=0)
     Sample(outcomes of shape (1000, 3), true mean 0.5)
     """
-    if not isinstance(net, Network):
-        raise TypeError(f"net must be a Network, got {type(net).__name__}")
+    require_network(net)
     for name, share in [("shared", shared), ("rate", 0 if rate is None else rate)]:
         if not 0 <= share <= 1:
             raise ValueError(f"{name} must be between 0 and 1, got {share!r}")

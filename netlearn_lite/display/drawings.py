@@ -55,10 +55,8 @@ def draw_network(
     drawn: dict[frozenset[Hashable], int] = defaultdict(int)
     for row, example in enumerate(net.examples):
         style: dict[str, Any] = {"color": GREY, "linewidth": 1.6}
-        if widths is not None and widths[row] > 1e-6:
-            style = {"color": color or BLUE, "linewidth": 0.6 + 7 * widths[row]}
-        elif widths is not None:
-            style = {"color": GREY, "linewidth": 0.9, "linestyle": ":"}
+        if widths is not None:
+            style = weight_look(widths[row], color or BLUE)
         elif row in highlight:
             style = {"color": color or GREEN, "linewidth": 4.5, "zorder": 2.5}
         elif len(highlight):
@@ -160,6 +158,13 @@ def _draw_example(
         ax.plot(*np.transpose([hub, end]), **style)
     ax.plot(*hub, marker="o", markersize=4 + style["linewidth"], color=style["color"])
     return hub
+
+
+def weight_look(weight: float, color: str) -> dict[str, Any]:
+    """The line for an example: as wide as its weight, or dotted if it has none."""
+    if weight > 1e-6:
+        return {"color": color, "linewidth": 0.6 + 7 * weight}
+    return {"color": GREY, "linewidth": 0.9, "linestyle": ":"}
 
 
 def set_look(j: int) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from matplotlib.patches import Circle, Polygon
 from numpy.typing import ArrayLike
 
 from ..structure import Cover, Network
-from .drawings import Positions, draw_network, set_look
+from .drawings import Positions, draw_network, set_look, weight_look
 from .style import BLUE, GREY, INK, PALE, SKY
 
 
@@ -49,11 +49,11 @@ def draw_fano_plane(weights: ArrayLike, ax: Axes | None = None, *, color: str = 
     lines = [(corners[i], corners[i - 1]) for i in range(3)]
     lines += zip(corners, midpoints, strict=True)
     for line, weight in zip([*lines, None], np.asarray(weights), strict=True):
-        hue, width, dashes = (color, 0.6 + 7 * weight, "-") if weight > 1e-6 else (GREY, 0.9, ":")
+        look = weight_look(weight, color)
         if line is None:
-            ax.add_patch(Circle((0, 0), 0.5, fill=False, ec=hue, lw=width, ls=dashes))
+            ax.add_patch(Circle((0, 0), 0.5, fill=False, **look))
         else:
-            ax.plot(*np.transpose(line), color=hue, lw=width, ls=dashes)
+            ax.plot(*np.transpose(line), **look)
     ax.plot(*np.vstack([corners, midpoints, [0, 0]]).T, "o", ms=11, mfc="white", mec=INK)
     ax.set_aspect("equal")
     ax.margins(0.08)

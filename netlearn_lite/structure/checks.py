@@ -1,12 +1,14 @@
 """Checks on what callers pass in. Most of these mistakes would overstate a guarantee."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
+
+from .._validation import is_missing
 
 TWO_READINGS = (
     "a networkx graph can be read in two ways. If its edges are the examples and its nodes the "
@@ -58,10 +60,7 @@ def checked_examples(examples: Any) -> list[tuple[Hashable, ...]]:
 def _is_missing(id_: Any) -> bool:
     if isinstance(id_, tuple):
         return any(map(_is_missing, id_))
-    try:
-        return id_ is None or bool(id_ != id_)
-    except TypeError:  # pandas.NA has no truth value.
-        return True
+    return is_missing(id_)
 
 
 def aligned(values: Any, n_rows: int, index: Any, name: str) -> NDArray[Any]:
@@ -102,15 +101,6 @@ def finite_numbers(array: NDArray[Any], name: str) -> NDArray[np.float64]:
             "Fill it in, or drop that example before building the network."
         )
     return numbers
-
-
-def whole_number(value: Any, name: str, least: int) -> int:
-    """Return ``value`` if it is a whole number of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{name} must be a whole number; got {value!r}.")
-    if int(value) < least:
-        raise ValueError(f"{name} must be at least {least}; got {value}.")
-    return int(value)
 
 
 def number_in(value: Any, name: str, low: float, high: float) -> float:

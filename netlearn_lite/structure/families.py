@@ -7,7 +7,7 @@ s-value.
 from itertools import combinations, product
 from math import isqrt
 
-from .checks import whole_number
+from .._validation import check_count
 from .network import Network
 
 __all__ = [
@@ -36,7 +36,7 @@ def disjoint(m: int) -> Network:
     >>> disjoint(4)
     Network(4 examples, 8 objects, at most 1 example on one object)
     """
-    return _ratings([(i, i) for i in range(whole_number(m, "m", 1))])
+    return _ratings([(i, i) for i in range(check_count(m, "m", 1))])
 
 
 def star(m: int) -> Network:
@@ -45,7 +45,7 @@ def star(m: int) -> Network:
     >>> star(4)
     Network(4 examples, 5 objects, at most 4 examples on one object)
     """
-    return _ratings([(i, 0) for i in range(whole_number(m, "m", 1))])
+    return _ratings([(i, 0) for i in range(check_count(m, "m", 1))])
 
 
 def triangle() -> Network:
@@ -63,7 +63,7 @@ def cycle(m: int) -> Network:
     >>> cycle(4).examples
     ((0, 1), (1, 2), (2, 3), (3, 0))
     """
-    return Network((i, (i + 1) % m) for i in range(whole_number(m, "m", 3)))
+    return Network((i, (i + 1) % m) for i in range(check_count(m, "m", 3)))
 
 
 def star_and_disjoint(t: int) -> Network:
@@ -72,7 +72,7 @@ def star_and_disjoint(t: int) -> Network:
     >>> star_and_disjoint(3)
     Network(6 examples, 10 objects, at most 3 examples on one object)
     """
-    t = whole_number(t, "t", 1)
+    t = check_count(t, "t", 1)
     return _ratings([(i, 0) for i in range(t)] + [(t + i, 1 + i) for i in range(t)])
 
 
@@ -82,7 +82,7 @@ def two_stars(t: int) -> Network:
     >>> two_stars(3)
     Network(6 examples, 8 objects, at most 3 examples on one object)
     """
-    t = whole_number(t, "t", 1)
+    t = check_count(t, "t", 1)
     return _ratings([(0, i) for i in range(t)] + [(1 + i, t) for i in range(t)])
 
 
@@ -95,7 +95,7 @@ def bipartite_pairs(a: int, b: int) -> Network:
     >>> bipartite_pairs(4, 2)
     Network(8 examples, 6 objects, at most 4 examples on one object)
     """
-    return _ratings(list(product(range(whole_number(a, "a", 1)), range(whole_number(b, "b", 1)))))
+    return _ratings(list(product(range(check_count(a, "a", 1)), range(check_count(b, "b", 1)))))
 
 
 def all_pairs(v: int) -> Network:
@@ -104,7 +104,7 @@ def all_pairs(v: int) -> Network:
     >>> all_pairs(3).examples
     ((0, 1), (0, 2), (1, 2))
     """
-    return Network(combinations(range(whole_number(v, "v", 2)), 2))
+    return Network(combinations(range(check_count(v, "v", 2)), 2))
 
 
 def projective_plane(q: int) -> Network:
@@ -116,7 +116,7 @@ def projective_plane(q: int) -> Network:
     >>> projective_plane(2)
     Network(7 examples, 7 objects, at most 3 examples on one object)
     """
-    q = whole_number(q, "q", 2)
+    q = check_count(q, "q", 2)
     if any(q % divisor == 0 for divisor in range(2, isqrt(q) + 1)):
         raise ValueError(f"q must be a prime, such as 2, 3, 5 or 7; got {q}.")
     # Points and lines are both directions in three dimensions, with arithmetic modulo q.
@@ -136,5 +136,5 @@ def windows(m: int, radius: int) -> Network:
     >>> windows(3, radius=1).examples
     ((0, 1, 2), (1, 2, 3), (2, 3, 4))
     """
-    width = 2 * whole_number(radius, "radius", 0) + 1
-    return Network(range(i, i + width) for i in range(whole_number(m, "m", 1)))
+    width = 2 * check_count(radius, "radius", 0) + 1
+    return Network(range(i, i + width) for i in range(check_count(m, "m", 1)))

@@ -4,7 +4,7 @@ import difflib
 import os
 import sys
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,28 +18,51 @@ def encode_table(table: Any, objects: Any) -> tuple[NDArray[np.intp], list[Pool]
     """Return the object numbers (rows × columns), the pools, and the pandas index or None."""
     import pandas as pd  # Imported here to keep `import netlearn_lite` light.
 
-    groups = _column_groups(objects)
+    groups = column_groups(objects)
     columns, index = _read_columns(table, [name for group in groups for name in group])
     blocks, pools, offset = [], [], 0
     for group in groups:
         parts = [columns[name] for name in group]
         if len({str(part.dtype) for part in parts}) > 1:
             parts = [part.astype(object) for part in parts]  # No rounding of long ids to floats.
-        pool_name = group[0] if len(group) == 1 else "/".join(map(str, group))
+        name = pool_name(group)
         try:
             codes, uniques = pd.factorize(pd.concat(parts, ignore_index=True))
         except TypeError as error:
-            raise TypeError(f"column {pool_name!r} must hold one id per row: {error}") from None
+            raise TypeError(f"column {name!r} must hold one id per row: {error}") from None
         codes, ids = codes.reshape(len(group), -1), uniques.tolist()
         _check_ids(codes, ids, group)
         blocks.append(codes.T + offset)
-        pools.append((pool_name, ids))
+        pools.append((name, ids))
         offset += len(ids)
     _warn_of_shared_ids(pools)
     return np.hstack(blocks), pools, index
 
 
-def _column_groups(objects: Any) -> list[tuple[Hashable, ...]]:
+def pool_name(group: tuple[Hashable, ...]) -> Hashable:
+    """A pool takes the name of its column, or of its columns joined as in "home/away"."""
+    return group[0] if len(group) == 1 else "/".join(map(str, group))
+
+
+def spell(id_: Any) -> str:
+    """Write an id as text, and 7.0 as "7"."""
+    return str(int(id_) if isinstance(id_, float) and id_.is_integer() else id_)
+
+
+def no_such_column(
+    name: Hashable,
+    columns: Sequence[Hashable],
+    plain: Callable[[object], str] = lambda text: str(text).strip().lower(),
+) -> ValueError:
+    """The error for an unknown column. It suggests the nearest, compared in ``plain`` form."""
+    spelled = {plain(column): column for column in columns}
+    near = difflib.get_close_matches(plain(name), spelled, n=1)
+    hint = f" Did you mean {spelled[near[0]]!r}?" if near else ""
+    return ValueError(f"the table has no column {name!r}.{hint} It has {list(columns)}.")
+
+
+def column_groups(objects: Any) -> list[tuple[Hashable, ...]]:
+    """Check ``objects``, and return the columns of each pool."""
     if isinstance(objects, tuple):
         raise TypeError(
             f"objects must be a list, not the tuple {objects!r}. Write {list(objects)!r} if each "
@@ -80,10 +103,7 @@ def _read_columns(table: Any, names: list[Hashable]) -> tuple[dict[Hashable, Any
     columns, index = {}, None
     for name in names:
         if name not in available:
-            spelled = {str(column).strip().lower(): column for column in available}
-            near = difflib.get_close_matches(str(name).lower(), spelled, n=1)
-            hint = f" Did you mean {spelled[near[0]]!r}?" if near else ""
-            raise ValueError(f"the table has no column {name!r}.{hint} It has {available}.")
+            raise no_such_column(name, available)
         if available.count(name) > 1:
             raise ValueError(f"the table has two columns called {name!r}; rename one.")
         column = table[name]
@@ -121,7 +141,7 @@ def _check_ids(codes: NDArray[np.intp], ids: list[Hashable], group: tuple[Hashab
             )
     if 0 < len(text) < len(ids):
         for id_ in ids:
-            spelling = str(int(id_) if isinstance(id_, float) and id_.is_integer() else id_)
+            spelling = spell(id_)
             if not isinstance(id_, str) and spelling in text:
                 raise ValueError(
                     f"the ids in {list(group)} include both {id_!r} and the text {spelling!r}. "

@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..._validation import check_delta, check_value_range
 from ...data.cells import fold
-from ...structure.tables import warn_caller
+from ...structure.tables import spell, warn_caller
 from .analysis import analyse
 from .result import Report
-from .study import Study, as_frame, gather, id_columns, spell
+from .study import Study, as_frame, gather, id_columns
 
 UNCHECKED = (
     "No training table was given. The comparison holds only if neither model was fitted, tuned "

@@ -1,6 +1,5 @@
 """A report's findings, as fields, as text, as HTML and as a picture."""
 
-import math
 import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 from ..._validation import Floats
-from ...bounds import Interval
+from ...bounds.intervals import Interval, decimals_for, printed_ends
 from ...structure import Weighting
 from ...structure.weighting import short
 from ..markup import as_text
@@ -95,14 +94,13 @@ class Report:
             f"meets whom{doubt})."
         )
 
-    def _number(self, number: float, rounding: Any = round) -> str:
-        digits = max(2, 1 - math.floor(math.log10(self.interval.width)))
-        return f"{rounding(round(number * 10**digits, 9)) / 10**digits:.{digits}f}"
+    def _number(self, number: float) -> str:
+        digits = decimals_for(self.interval, 2)
+        return f"{round(round(number * 10**digits, 9)) / 10**digits:.{digits}f}"
 
     def _range(self) -> str:
-        low, high = self.interval.low, self.interval.high
-        ends = f"{self._number(low, math.floor)} to {self._number(high, math.ceil)}"
-        return f"{100 * (1 - self.interval.delta):.10g}% interval {ends}"
+        low, high = printed_ends(self.interval, decimals_for(self.interval, 2))
+        return f"{100 * (1 - self.interval.delta):.10g}% interval {low} to {high}"
 
     def _rows(self) -> list[tuple[str, str]]:
         dropped = f"; incomplete rows left out: {self.n_dropped:,}" * bool(self.n_dropped)

@@ -11,7 +11,7 @@ from ..._validation import Floats
 from ...data.cells import as_numbers, find_column
 from ...structure import Network
 from ...structure.checks import aligned
-from ...structure.tables import _column_groups as column_groups
+from ...structure.tables import column_groups, pool_name, spell
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +66,6 @@ def id_columns(frame: pd.DataFrame, objects: Any) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def spell(id_: Any) -> str:
-    """Write an id as text, and 7.0 as "7"."""
-    return str(int(id_) if isinstance(id_, float) and id_.is_integer() else id_)
-
-
 def gather(
     table: Any,
     objects: Any,
@@ -109,8 +104,9 @@ def gather(
         )
     if not keep.any():
         raise ValueError("the table has no complete row.")
-    pools = {g[0] if len(g) == 1 else "/".join(map(str, g)): g for g in column_groups(objects)}
-    network = Network.from_table(ids[keep], objects)
+    pools = {pool_name(group): group for group in column_groups(objects)}
+    ids = ids[keep]
+    network = Network.from_table(ids, objects)
     unused = frame.loc[keep, ~frame.columns.isin(used)]
     outcome_rows = np.column_stack(columns)[keep]
-    return Study(ids[keep], pools, network, outcome_rows, unused, int((~keep).sum()))
+    return Study(ids, pools, network, outcome_rows, unused, int((~keep).sum()))
