@@ -27,21 +27,16 @@ def within_memory(attempt: Attempt, args: tuple[Any, ...], megabytes: float, adv
 def without_all_pairs(attempt: Attempt) -> None:
     """Fail if a function of two arrays of scores sets every score against every other.
 
-    A table of the pairs shows in the memory. A loop shows in the processor's time: four times
-    the scores cost it up to 16 times as much, and cost a sort between 4 and 5 times.
+    Four times the scores cost such a function nearly 16 times the work, and cost a sort about 5
+    times. The small case catches a loop of Python's before the large one could be slow.
     """
     rng = np.random.default_rng(0)
-    advice = "Sort the scores, so that you need not look at every pair."
 
-    def seconds(n: int) -> float:
-        return float(try_case(attempt, (rng.random(n), rng.random(n)), "time")["seconds"])
+    def work(n: int) -> float:
+        return float(try_case(attempt, (rng.random(n), rng.random(n)), "work")["work"])
 
-    if seconds(1000) < 0.1:  # Tracing the memory of a slow loop would take a minute.
-        within_memory(attempt, (rng.random(1200), rng.random(1200)), 1.2, advice)
-    for n in (1000 * 2**k for k in range(8)):
-        if (taken := seconds(n)) > 1.5:
-            quarter = min(seconds(n // 4), seconds(n // 4))
-            if taken > 8 * quarter and seconds(n) > 8 * quarter:
-                raise Mistake(f"{attempt.name} takes time in proportion to the pairs. {advice}")
-            if taken < 5.5 * quarter or taken > 6:  # In between, a larger case will tell.
-                return
+    if any(work(4 * n) > 8 * work(n) for n in (50, 1000)):
+        raise Mistake(
+            f"{attempt.name} does work in proportion to the pairs. "
+            "Sort the scores, so that you need not look at every pair."
+        )

@@ -11,7 +11,6 @@ import inspect
 import io
 import numbers
 import sys
-import time
 import traceback
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
@@ -30,17 +29,20 @@ def observe(
 ) -> dict[str, Any]:
     """Call the function on a copy of ``args``.
 
-    With the ``meter`` "calls", watch for what is forbidden; with "memory", note the peak.
+    With the ``meter`` "calls", watch for what is forbidden; with "memory", note the peak; and
+    with "work", count what is done.
     """
     seen: dict[str, Any] = {"parameters": list(inspect.signature(function).parameters)}
     printed, args = io.StringIO(), copy.deepcopy(args)
-    meters = {"calls": _watching(function, forbidden, seen), "memory": _weighing(seen)}
-    start = time.process_time()
+    watch = {
+        "calls": _watching(function, forbidden, seen),
+        "memory": _weighing(seen),
+        "work": _counting(function, seen),
+    }[meter]
     try:
-        watch = meters.get(meter, contextlib.nullcontext())
         with contextlib.redirect_stdout(printed), np.errstate(all="ignore"), watch:
             result = function(*args)
-        seen |= {"seconds": time.process_time() - start, "result": _plain(result)}
+        seen["result"] = _plain(result)
     except (Exception, SystemExit) as error:
         seen["error"] = describe(error, function)
     return seen | {"printed": printed.getvalue()[:2000], "blank": _is_blank(function)}
@@ -84,6 +86,34 @@ def _weighing(seen: dict[str, Any]) -> Iterator[None]:
     finally:
         seen["megabytes"] = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
+
+
+@contextlib.contextmanager
+def _counting(function: Any, seen: dict[str, Any]) -> Iterator[None]:
+    """Add up the bytes that each of the student's lines fills, and 8 for the line itself.
+
+    A loop shows in the lines, and NumPy's work in the bytes. Neither depends on the clock.
+    """
+    own, held = getattr(inspect.unwrap(function), "__globals__", None), 0
+    seen["work"] = 8
+
+    def count(frame: FrameType, *_: Any) -> Any:
+        nonlocal held
+        if frame.f_globals is not own:
+            return None
+        now, peak = tracemalloc.get_traced_memory()
+        seen["work"] += 8 + peak - held
+        held = now
+        tracemalloc.reset_peak()
+        return count
+
+    before = sys.gettrace()
+    with _weighing(seen):
+        sys.settrace(count)
+        try:
+            yield
+        finally:
+            sys.settrace(before)
 
 
 @contextlib.contextmanager

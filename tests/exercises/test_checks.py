@@ -94,8 +94,21 @@ def test_first_case_is_shown_in_full(name):
     assert "an array of shape" not in message
 
 
-def test_a_slow_sort_is_not_taken_for_all_pairs():
-    body = """low = np.sort(low)
+@pytest.mark.parametrize(
+    "sort",
+    [
+        "np.sort(low)",
+        "np.array([heapq.heappop(heap) for _ in low])",
+        "np.array(merge_sort(list(low)))",
+    ],
+)
+def test_a_slow_sort_is_not_taken_for_all_pairs(sort):
+    body = f"""import heapq
+def merge_sort(x):
+    halves = [x[: len(x) // 2], x[len(x) // 2 :]]
+    return [item for item in heapq.merge(*map(merge_sort, halves))] if len(x) > 1 else x
+heapq.heapify(heap := list(low))
+low = {sort}
 wins = [np.searchsorted(low, h, side) for h in high for side in ("left", "right")]
 return sum(wins) / (2 * len(high) * len(low))"""
     assert verdict("auc_by_sorting", with_body("auc_by_sorting", body)) is None

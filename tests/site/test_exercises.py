@@ -109,13 +109,14 @@ def test_every_solution_passes_in_the_browser_even_from_a_plain_folder(site, ope
         result = run(box, f"{RIGHT}\n{code}")
         expect(result).to_contain_text(f"Not yet: {exercise.function} returns nothing")
         assert f"Correct: {exercise.function}" in result.inner_text()
-    for body, words in [
-        # A table of the pairs is caught by its memory or, on a slow machine, first by its time.
-        ("(high[:, None] > low) / 2 + (high[:, None] >= low) / 2", "not look at every pair"),
-        ("[np.sign(h - low).mean() / 2 + 0.5 for h in high]", "in proportion to the pairs"),
+    for body in [
+        "(high[:, None] > low) / 2 + (high[:, None] >= low) / 2",
+        "[np.sign(h - low).mean() / 2 + 0.5 for h in high]",
+        "[(h > l) + (h == l) / 2 for h in high for l in low]",
     ]:
         code = f"{RIGHT}\ndef auc_by_sorting(high, low): return np.mean({body})"
-        expect(run(box, f"{code}\nviz.check(auc_by_sorting)")).to_contain_text(words)
+        result = run(box, f"{code}\nviz.check(auc_by_sorting)")
+        expect(result).to_contain_text("in proportion to the pairs")
     code = "from netlearn_lite.exercises import kl_upper\n"
     code += "def largest_mean(q, b): return kl_upper(q, b)"
     expect(run(box, f"{RIGHT}\n{code}\nviz.check(largest_mean)")).to_contain_text("do without it")
