@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,12 +11,24 @@ from .rules import LIBRARY, forbid
 from .samples import Array, any_networks, flight_sample, pooled_ids, shares, sizes
 
 
+def _two_pools(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+    """Ids, scores and feasible weights. Some cases have unused ids, no weight or only losses."""
+    cases = [(pooled_ids(rng, m, 2, 2 + m // 4), shares(rng, m)) for m in sizes()]
+    flights, late = flight_sample()
+    losing = np.array([[5, 2], [5, 2], [7, 2], [7, 0]]), np.zeros(4)
+    for ids, scores in [*cases, losing, (flights[:, :2], late)]:
+        busiest = np.bincount(ids.ravel())[ids].max(axis=1)
+        yield ids, scores, np.floor(100 / busiest) / 100  # short to print
+    yield np.array([[0, 2], [1, 2], [1, 3]]), np.array([1, 0, 0.5]), np.array([0.5, 0.5, 0])
+
+
 @exercise
 def least_ceilings(attempt: Attempt) -> None:
     rng = np.random.default_rng(15)
     for A in any_networks(rng):
         # Work backwards from the answer. Ceilings 1 + Σ x this low are the least for their losses.
         x = (0.1 + shares(rng, A.shape[1])) / (2 * (A @ A.sum(axis=0)).max())
+        x[3::4] = 0  # An example may have nothing to lose.
         ceilings = 1 + A @ x
         w = x / np.exp(np.log(ceilings) @ A)
         slips = [
@@ -29,11 +42,7 @@ def least_ceilings(attempt: Attempt) -> None:
 @exercise
 def balanced_log_wealth(attempt: Attempt) -> None:
     attempt, rng = forbid(attempt, LIBRARY), np.random.default_rng(15)
-    cases = [(pooled_ids(rng, m, 2, 2 + m // 4), shares(rng, m)) for m in sizes()]
-    flights, late = flight_sample()
-    for ids, scores in [*cases, (flights[:, :2], late)]:
-        busiest = np.bincount(ids.ravel())[ids].max(axis=1)
-        w = np.floor(100 / busiest) / 100  # feasible, and short to print
+    for ids, scores, w in _two_pools(rng):
         c, stake = rng.integers(2, 5) / 10, rng.integers(3, 6) / 10
         y = stake * w * (scores - c)
         kept, paid = _balance(ids, y)
@@ -75,11 +84,7 @@ def object_reaches(attempt: Attempt) -> None:
 @exercise
 def two_pool_log_wealth(attempt: Attempt) -> None:
     attempt, rng = forbid(attempt, LIBRARY), np.random.default_rng(15)
-    cases = [(pooled_ids(rng, m, 2, 2 + m // 4), shares(rng, m)) for m in sizes()]
-    flights, late = flight_sample()
-    for ids, scores in [*cases, (flights[:, :2], late)]:
-        busiest = np.bincount(ids.ravel())[ids].max(axis=1)
-        w = np.floor(100 / busiest) / 100  # feasible, and short to print
+    for ids, scores, w in _two_pools(rng):
         c, stake, p = rng.integers(2, 6) / 10, rng.integers(3, 6) / 10, rng.choice([1.2, 1.25, 1.5])
         gain, last, early, plain = _account(ids, w * (scores - c), w, c, stake, p)
         slips = [
