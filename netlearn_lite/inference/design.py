@@ -62,14 +62,14 @@ class Design:
             excesses = excesses[self.layout.rows]
         return self.layout.totals(self.layout.weights * excesses / c)
 
-    def ends(self, x: Floats, y: Floats | None = None, tilt: float = 1) -> tuple[float, float]:
+    def ends(self, x: Floats, y: Floats | None = None, gamma: float = 1) -> tuple[float, float]:
         """The interval for E x / E y, where 0 ≤ x ≤ y ≤ 1. Without y, it is for the mean of x.
 
         An approximate interval takes any x, and its ends may lie outside [0, 1].
         """
         whole = np.ones(len(x)) if y is None else y
         if self.method != "approximate":
-            return self._proved_ends(x, y, tilt)
+            return self._proved_ends(x, y, gamma)
         if not (total := self.weights @ whole):
             return 0.0, 1.0
         estimate, counted = float(self.weights @ x / total), (self.weights > 0) & (whole > 0)
@@ -82,9 +82,9 @@ class Design:
         warn_if_unreliable(half, self.sandwich.worth, rarer_count(outcomes))
         return half
 
-    def _proved_ends(self, x: Floats, y: Floats | None, tilt: float) -> tuple[float, float]:
+    def _proved_ends(self, x: Floats, y: Floats | None, gamma: float) -> tuple[float, float]:
         """A row's excess over c is x − cy, with gains cut by Γ. The upper end uses y − x."""
-        if self.gambler.purse.on_rows == 1 and y is None and tilt == 1:
+        if self.gambler.purse.on_rows == 1 and y is None and gamma == 1:
             low, high = (
                 on_rows_alone(z, self.weights, self.method, self.delta / 2) for z in (x, 1 - x)
             )
@@ -95,8 +95,8 @@ class Design:
             return lowest_mean(
                 self.gambler,
                 float(weights @ few_x / (weights @ few_y)) if few_x.any() else 0.0,
-                lambda c: (tilted(few_x - c * few_y, tilt), weights),
-                lambda c: self.bet(tilted(x - c * whole, tilt), c),
+                lambda c: (discounted(few_x - c * few_y, gamma), weights),
+                lambda c: self.bet(discounted(x - c * whole, gamma), c),
             )
 
         return lower_end(x, few_x), 1 - lower_end(whole - x, few_y - few_x)
@@ -116,9 +116,9 @@ def lowest_mean(
     )
 
 
-def tilted(excesses: Floats, tilt: float) -> Floats:
+def discounted(excesses: Floats, gamma: float) -> Floats:
     """Discount each gain by Γ, in case high values were that much likelier to turn up."""
-    return excesses if tilt == 1 else np.minimum(excesses, excesses / tilt)
+    return excesses if gamma == 1 else np.minimum(excesses, excesses / gamma)
 
 
 def on_rows_alone(values: Floats, weights: Floats, method: str, delta: float) -> float:

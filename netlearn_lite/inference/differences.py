@@ -1,12 +1,13 @@
 """The difference between two arms of a study."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .._text import listed, quoted
-from ..structure import Network, optimal_weighting
+from ..structure import Network, Weighting, optimal_weighting
 from ..structure.columns import check_column
 from ..structure.network import require_network
 from ..structure.schemes import even_over_time
@@ -53,27 +54,38 @@ def difference_interval(
     Interval(mean of 1 minus mean of 0: 1.500, 95% from 1.332 to 1.626, effective size 200)
     """
     is_treated, (control, treated) = _arms(arms, require_network(net), treated)
-    weights, least = np.zeros(len(net)), np.inf
-    for arm in (is_treated, ~is_treated):
-        own = even_over_time(optimal_weighting(net.subset(arm)))
-        weights[arm] = own.weights / own.effective_size
-        least = min(least, own.effective_size)
-    x = is_treated - 0.5
+    h, own = arm_contrast(net, is_treated, lambda arm: even_over_time(optimal_weighting(arm)))
     interval = contrast_interval(
         values,
         net,
-        2 * x * weights,
-        x,
+        h,
+        is_treated - 0.5,
         value_range=value_range,
         delta=delta,
         method=method,
         allow=allow,
     )
-    if method == "approximate" and least < 1.5:  # One example cannot show how much an arm varies.
+    if method == "approximate" and has_lone_arm(own):
         numbers = np.asarray(values, dtype=float)
         low, high = checked_range(numbers, value_range, name="values", method=method)
         interval = replace(interval, low=low - high, high=high - low)
     return replace(interval, question=f"mean of {quoted(treated)} minus mean of {quoted(control)}")
+
+
+def arm_contrast(
+    net: Network, is_treated: Any, weigh: Callable[[Network], Weighting]
+) -> tuple[Any, list[Weighting]]:
+    """Return signed weights that add up to 1 and -1 in the arms, and each arm's own weighting."""
+    h, own = np.zeros(len(net)), []
+    for rows, sign in [(is_treated, 1), (~is_treated, -1)]:
+        own.append(weigh(net.subset(rows)))
+        h[rows] = sign * own[-1].weights / own[-1].effective_size
+    return h, own
+
+
+def has_lone_arm(own: list[Weighting]) -> bool:
+    """Say whether an arm is worth one example, which cannot show how much the arm varies."""
+    return min(weighting.effective_size for weighting in own) < 1.5
 
 
 def _arms(arms: Any, net: Network, treated: Any) -> tuple[Any, list[Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._validation import check_number
 from ..structure import Weighting
-from .design import METHODS, Design, merged, tilted
+from .design import METHODS, Design, discounted, merged
 from .ranges import Allow, checked_range, on_unit_scale, range_note, unscaled
 from .result import Interval
 from .search import last_rejected
@@ -79,16 +79,16 @@ def mean_interval(
     Interval(3.500, 95% from 2.645 to 4.238, effective size 40)
     """
     design = Design(weighting, method, delta, MEAN_METHODS)
-    tilt = check_number(selection, "selection", 1, MOST_SELECTION)
-    if tilt > 1:
+    gamma = check_number(selection, "selection", 1, MOST_SELECTION)
+    if gamma > 1:
         _require_bets(method)
     numbers = design.column(values, "values")
     limits = checked_range(numbers, value_range, name="values", method=method, allow=allow)
     notes = [
-        f"allowing for selection of whole objects up to Γ = {tilt:g}" if tilt > 1 else "",
+        f"allowing for selection of whole objects up to Γ = {gamma:g}" if gamma > 1 else "",
         range_note(numbers, limits, name="values", method=method, allow=allow),
     ]
-    ends = unscaled(design.ends(on_unit_scale(numbers, *limits), tilt=tilt), *limits)
+    ends = unscaled(design.ends(on_unit_scale(numbers, *limits), gamma=gamma), *limits)
     note = "; ".join(filter(None, notes))
     return Interval(weighting.mean(numbers), *ends, design.size, design.delta, method, note)
 
@@ -133,10 +133,13 @@ def selection_needed(
         return 1.0
     wealth, needed = design.gambler.start(), design.gambler.needed
 
-    def log_wealth(log_tilt: float) -> float:
-        tilt = math.exp(log_tilt)
+    def log_wealth(log_gamma: float) -> float:
+        gamma = math.exp(log_gamma)
         return wealth(
-            c, tilted(few - c, tilt), weights, lambda: design.bet(tilted(scores - c, tilt), c)
+            c,
+            discounted(few - c, gamma),
+            weights,
+            lambda: design.bet(discounted(scores - c, gamma), c),
         )
 
     if gains > MOST_SELECTION * losses and log_wealth(math.log(MOST_SELECTION)) >= needed:

@@ -160,8 +160,8 @@ def mean_of(
     net, clock, chosen = study.network, study.clock, study.weigh()
 
     def interval_for(method: str, delta: float) -> Interval:
-        tilt = selection if method == study.method else 1
-        options: Any = {"value_range": scale, "selection": tilt, "allow": ["sample-range"]}
+        gamma = selection if method == study.method else 1
+        options: Any = {"value_range": scale, "selection": gamma, "allow": ["sample-range"]}
         return mean_interval(values, chosen, method=method, delta=delta, **options)
 
     interval, approximate, caution = study.both(interval_for)

@@ -11,6 +11,7 @@ import numpy as np
 from .._text import joined, listed, quoted, titled
 from ..inference import Interval, mean_interval
 from ..inference.contrasts import contrast_interval
+from ..inference.differences import arm_contrast, has_lone_arm
 from ..structure import Weighting
 from ..tables.pools import position_of
 from .regressions import GIVEN, as_list, fit, study_with
@@ -64,11 +65,11 @@ def compare_arms(
     chosen = _treated(names, treated, arm)
     is_treated, scale = codes == chosen, study.scale()
     asked: Any = {"value_range": scale, "allow": ["sample-range"]}
-    means, h, x = [], np.zeros(len(net)), is_treated - 0.5
-    for rows, sign in [(is_treated, 1), (~is_treated, -1)]:
-        own = study.weigh(net.subset(rows))
-        h[rows] = sign * own.weights / own.effective_size
-        means.append(partial(mean_interval, values[rows], own, method=study.method, **asked))
+    (h, own), x = arm_contrast(net, is_treated, study.weigh), is_treated - 0.5
+    means = [
+        partial(mean_interval, values[rows], weighting, method=study.method, **asked)
+        for rows, weighting in zip([is_treated, ~is_treated], own, strict=True)
+    ]
     weights = Weighting(net, np.abs(h) / (net.incidence @ np.abs(h)).max())
     residuals = values - np.where(is_treated, h.clip(min=0) @ values, -h.clip(max=0) @ values)
     if controls:
@@ -81,8 +82,7 @@ def compare_arms(
     related = [
         (f"mean of {k}", mean(delta=study.delta)) for k, mean in zip(labels, means, strict=True)
     ]
-    if min(related[0][1].effective_size, related[1][1].effective_size) < 1.5:
-        # One example cannot show how much an arm varies.
+    if has_lone_arm(own):
         approximate = replace(approximate, low=scale[0] - scale[1], high=scale[1] - scale[0])
         interval = interval if interval.proved else approximate
     if (values.min() if math.isinf(scale[0]) else scale[0]) >= 0 and related[1][1].estimate > 0:

@@ -163,7 +163,7 @@ def test_beyond():
 
 
 def lowest_share(seen, gamma):
-    """Solve for the claim at which Chapter 19's tilted scores have no drift."""
+    """Solve for the claim at which Chapter 19's discounted excesses have no drift."""
     return optimize.brentq(lambda c: seen * (1 - c) / gamma - (1 - seen) * c, 0, 1)
 
 

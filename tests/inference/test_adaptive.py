@@ -8,7 +8,7 @@ from scipy import optimize
 
 import netlearn_lite as nl
 from netlearn_lite.bounds import balanced, betting
-from netlearn_lite.inference.design import Design, merged, tilted
+from netlearn_lite.inference.design import Design, discounted, merged
 from netlearn_lite.inference.gambler import halvings
 
 
@@ -16,11 +16,11 @@ def adaptive(values, weighting, **options):
     return nl.mean_interval(values, weighting, value_range=(0, 1), **options)
 
 
-@pytest.mark.parametrize("question", ["mean", "ratio", "tilted"])
+@pytest.mark.parametrize("question", ["mean", "ratio", "discounted"])
 def test_the_lower_end_is_rejected_and_is_near_the_last_value_that_is(net, question):
     x = np.round(nl.simulate(net, shared=0.1, rng=0).outcomes, 1)
     y = np.where(x > 0.2, 1.0, 0.5) if question == "ratio" else np.ones(len(x))
-    tilt = 1.5 if question == "tilted" else 1
+    gamma = 1.5 if question == "discounted" else 1
     design = Design(nl.equal_weighting(net), "adaptive", 0.1)
     purse, w, holds = design.gambler.purse, design.weights, design.layout.incidence.toarray()
     assert purse.on_rows < 1
@@ -34,12 +34,12 @@ def test_the_lower_end_is_rejected_and_is_near_the_last_value_that_is(net, quest
         return optimize.minimize(objective, 0 * purse.ceilings, jac=True, bounds=limits).fun
 
     def wealth(c):
-        excess, stakes = tilted(x - c * y, tilt), halvings(purse.bold, purse.timid)
+        excess, stakes = discounted(x - c * y, gamma), halvings(purse.bold, purse.timid)
         on_objects = np.mean([np.exp(least(stake * w * excess / c)) for stake in stakes])
         on_rows = betting.log_wealth_of(excess, w, c, np.log(40 / purse.on_rows) / w.sum())
         return (1 - purse.on_rows) * on_objects + purse.on_rows * np.exp(on_rows)
 
-    assert 20 <= wealth(design.ends(x, y, tilt)[0]) < 20.5
+    assert 20 <= wealth(design.ends(x, y, gamma)[0]) < 20.5
 
 
 def test_a_solve_that_stops_early_gives_a_wider_interval(monkeypatch):
@@ -159,11 +159,11 @@ def test_the_selection_needed_is_where_the_interval_reaches_the_threshold(net, t
         nl.simulate(net, shared=0.1, rng=0).outcomes / 2 + 0.25,
         nl.optimal_weighting(net),
     )
-    tilt = nl.selection_needed(
+    gamma = nl.selection_needed(
         x, weighting, threshold, value_range=(0, 1), method=method, delta=0.5
     )
     less, more = (
-        adaptive(x, weighting, method=method, delta=0.5, selection=tilt * f) for f in (0.98, 1.02)
+        adaptive(x, weighting, method=method, delta=0.5, selection=gamma * f) for f in (0.98, 1.02)
     )
     assert threshold in more and threshold not in less
     assert nl.selection_needed(x, weighting, 0.5, value_range=(0, 1), method=method) == 1
