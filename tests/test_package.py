@@ -113,8 +113,8 @@ def test_the_wheel_works_in_a_fresh_environment(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     venv.create(tmp_path / "env", symlinks=os.name != "nt")
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    pip = ["-m", "pip", "--python", tmp_path / "env", "install", "--quiet", "--no-compile"]
-    run(*pip, wheel, env=(clean := os.environ | {"PYTHONPATH": ""}))
+    run("-m", "uv", "pip", "install", "--python", tmp_path / "env", wheel)
+    clean = os.environ | {"PYTHONPATH": ""}
     (tmp_path / "t.csv").write_text("id,x\na,1\nb,0\n")
     for command in [
         [scripts / "python", "-c", JOBS],

@@ -48,10 +48,10 @@ def test_downloaded_notebook_runs_in_a_fresh_environment_like_colabs(site, tmp_p
     folder = tmp_path / "fresh" / ("Scripts" if os.name == "nt" else "bin")
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     env |= {"PATH": f"{folder}{os.pathsep}{env['PATH']}", "JUPYTER_PREFER_ENV_PATH": "1"}
-    install = ["-m", "pip", "install", "--quiet", "--no-compile"]
+    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", "fresh"]
     for command in [
-        [sys.executable, "-m", "venv", "fresh"],
-        [folder / "python", *install, wanted, *COLAB.split()],
+        [sys.executable, "-m", "venv", "--without-pip", "fresh"],
+        [*install, wanted, *COLAB.split()],
         [folder / "python", "-c", RUN, notebook],
     ]:
         subprocess.run(command, cwd=tmp_path, env=env, check=True)
