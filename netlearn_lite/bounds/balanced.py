@@ -1,13 +1,13 @@
 """The balanced bet: an e-value for any network. Chapter 15 has the theorem.
 
-A bet wins y on each example, and can lose at most p there. Each object gets a multiplier r > 0,
-and R is the product of the multipliers of an example's objects. The log wealth F is the least of
+A bet wins g on each example, and can lose at most ℓ there. Each object gets a multiplier r > 0,
+and r̃ is the product of the multipliers of an example's objects. The log wealth F is the least of
 
-    G(r) = Σ y R + Σ (r − 1 − ln r).
+    G(r) = Σ g r̃ + Σ (r − 1 − ln r).
 
-If the objects are independent and the losses p are *allowed*, then E exp F ≤ exp(Σ E y). They are
-allowed if there are ceilings a ≥ 1 for the multipliers with Σ p R ≤ a − 1 at every object, where
-the sum is over its examples and R is taken at the ceilings. The book's note "Inside the bets"
+If the objects are independent and the losses ℓ are *allowed*, then E exp F ≤ exp(Σ E g). They are
+allowed if there are ceilings a ≥ 1 for the multipliers with Σ ℓ r̃ ≤ a − 1 at every object, where
+the sum is over its examples and r̃ is taken at the ceilings. The book's note "Inside the bets"
 proves the bound at which the iteration stops.
 """
 
@@ -19,7 +19,7 @@ import numpy as np
 from .._validation import Floats
 
 Totals = Callable[[Floats], tuple[float, Floats]]
-"""A bet, as a function from each object's ln r to Σ y R: over all examples, and by object."""
+"""A bet, as a function from each object's ln r to Σ g r̃: over all examples, and by object."""
 
 MOST_SWEEPS = 300
 
