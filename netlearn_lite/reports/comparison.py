@@ -44,7 +44,7 @@ class Comparison(Report):
         verdict = f"Model {self.winner} is better{hedge}"
         tie = "These data do not show which model is better"
         scope = (
-            "Two fixed models. Losses pooled over the folds of a cross-validation are not covered."
+            "Two fixed models. Losses merged from the folds of a cross-validation are not covered."
         )
         return [
             ("Verdict", f"{verdict if self.winner else tie}; {self._direction}."),
@@ -66,7 +66,7 @@ def compare_models(
 ) -> Comparison:
     """Compare two fixed models by their losses on the same test examples.
 
-    Losses pooled over the folds of a cross-validation are not covered: each fold's model was
+    Losses merged from the folds of a cross-validation are not covered: each fold's model was
     fitted on the objects of the other folds. The ``options`` are those of :func:`report`, and
     ``value_range`` holds the limits of one loss.
 

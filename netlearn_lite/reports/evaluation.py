@@ -47,8 +47,9 @@ def evaluate(
     The listed objects are the ones that are *new*, and all else is held fixed. So
     ``["user", "film"]`` claims new users on new films, and ``["user"]`` claims new users on these
     films. ``[]`` claims new rows of these users and films, if the rows are independent draws and
-    were held out at random. Predictions pooled over the folds of a cross-validation are not
-    covered, since each fold's model was fitted on the others.
+    were held out at random. The split may use ids and times, but no features or outcomes.
+    Predictions merged from the folds of a cross-validation are not covered, since each fold's
+    model was fitted on the others.
 
     Parameters
     ----------
