@@ -67,6 +67,7 @@ def print_book(output: Path) -> None:
         tab.emulate_media(media="print")
         tab.goto(file.as_uri(), timeout=0)
         tab.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => null)")
+        unpainted = tab.add_style_tag(content="article > * { visibility: hidden }")  # for speed
         for final in (False, True):
             tab.pdf(
                 path=output,
@@ -79,6 +80,7 @@ def print_book(output: Path) -> None:
                 tagged=final,
             )
             if not final:
+                unpainted.evaluate("(style) => style.remove()")
                 reader = PdfReader(output)
                 places = [reader.named_destinations[f"/{anchor(page)}"] for page in PAGES]
                 tab.eval_on_selector_all(
