@@ -45,9 +45,18 @@ def main() -> None:
         statement = ast.Module([ast.parse(cell).body[place]], [])
         exec(compile(statement, file, "exec"), names)
 
+    kept: dict[str, dict[str, Any]] = {}
+
+    def restore(name: str, source: str, scope: str) -> bool:
+        """Take a function as it was at one moment, and all other names as they were at another."""
+        names.clear()
+        names.update(kept[scope] | {name: kept[source].get(name)})
+        return callable(names[name])
+
     actions: dict[str, Any] = {
         "run": run,
-        "has": lambda name: callable(names.get(name)),
+        "keep": lambda moment: kept.update({moment: dict(names)}),
+        "restore": restore,
         "call": lambda name, *how: observe(names[name], *how),
     }
     while True:

@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from .confined import VISIBLE, open_kit
 from .exercises import HEAD, find_exercises
 from .notebooks import NOTEBOOKS, read
-from .returns import LABEL, Session, is_reworded, typed_answer
+from .returns import LABEL, Session, is_reworded, typed_answer, words_beside_code
 from .student import without_teachers_parts
 
 REWORDED = "This copy asks another question than the book now does, so the check does not apply."
@@ -51,6 +51,8 @@ def mark(path: Path, book: list[NotebookNode], kit: Path, limit: float) -> Itera
                     code = [c.source for c in notebook.cells if f"def {e.function}" in c.source]
                     result = "to read", "\n\n".join([REWORDED, *code])
             yield [e.label, e.title, e.kind, e.stars, *result]
+            if e.kind == "code" and (words := words_beside_code(notebook, e.label, given)):
+                yield [e.label, e.title, "pencil", "", "to read", words]
     for cell in notebook.cells:  # An older copy may hold an exercise that the book has dropped.
         if (head := HEAD.search(cell.source)) and head[4] not in exercises:
             yield [head[4], head[1], head[2], len(head[3]), *typed_answer(notebook, head[4], {})]

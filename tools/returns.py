@@ -17,7 +17,9 @@ from .confined import Confined, Lost
 from .exercises import PROMPT
 
 LABEL = re.compile(r"\{exercise\}.*\n:label: (\S+)")
+UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 NEXT_PART = re.compile(r"\{exercise\}|^## Where to read on")
+END = "the end"
 GRACE = 5  # seconds in which a process that is out of time may stop by itself
 START = 120  # seconds for a sandbox to load Python, on a busy machine
 
@@ -25,23 +27,28 @@ START = 120  # seconds for a sandbox to load Python, on a busy machine
 class Session:
     """A notebook's code, run one statement at a time, so that a fault costs only that statement.
 
-    If the process is lost, a new one runs again the statements that did no such harm.
+    If the process is lost, a new one runs again the statements that did no such harm. The names
+    are kept as they stand after each cell, since a later cell may reuse one.
     """
 
     def __init__(self, kit: Path, notebook: NotebookNode, limit: float) -> None:
         self.kit, self.limit = kit, limit
         self.process: Confined | None = None
-        self.statements: list[tuple[str, str, int]] = []
-        self.unparsed: list[tuple[str, str]] = []  # each cell with a syntax error, and the error
+        self.cells: dict[str, str] = {}
+        self.steps: list[tuple[Any, ...]] = []
+        self.faults: dict[str, tuple[str, str]] = {}  # code that did not run: a result, and why
         for number, cell in enumerate(notebook.cells, 1):
             if cell.cell_type == "code":
                 try:
                     code = TransformerManager().transform_cell(cell.source)
                     count = len(ast.parse(code).body)
                     compile(code, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-                    self.statements += [(f"cell {number}", code, i) for i in range(count)]
                 except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
-                    self.unparsed.append((cell.source, f"{type(error).__name__}: {error}"))
+                    self.faults[cell.source] = "syntax error", f"{type(error).__name__}: {error}"
+                    continue
+                self.cells[place := f"cell {number}"] = code
+                self.steps += [*(("run", place, code, i) for i in range(count)), ("keep", place)]
+        self.steps.append(("keep", END))
 
     def ask(self, action: str, seconds: float, *arguments: Any) -> dict[str, Any]:
         assert self.process
@@ -58,19 +65,23 @@ class Session:
         while self.process is None:
             self.process = Confined(self.kit)
             try:
-                self.ask("has", START, "")
+                self.ask("keep", START, END)
             except Lost:  # No student's code has run yet, so this is no student's fault.
                 sys.exit("Nothing was marked: Python did not start in the sandbox.")
             end = time.monotonic() + self.limit
-            for statement in list(self.statements):
+            for step in list(self.steps):
                 # Once the notebook's time is spent, what is left still has time to define things.
                 seconds = min(self.limit / 4, max(end - time.monotonic(), GRACE))
                 try:
-                    if "late" in self.ask("run", seconds, *statement):
-                        self.statements.remove(statement)
+                    reply = self.ask(step[0], seconds, *step[1:])
                 except Lost:
-                    self.statements.remove(statement)
+                    self.steps.remove(step)
                     break
+                if "late" in reply:
+                    self.steps.remove(step)
+                elif "failed" in reply and step[0] == "run":
+                    code = ast.unparse(ast.parse(step[2]).body[step[3]])
+                    self.faults[code] = "crashed", f"In {step[1]}: {reply['failed']}"
 
     def close(self) -> None:
         if self.process:
@@ -78,7 +89,30 @@ class Session:
         self.process = None
 
     def check(self, name: str) -> tuple[str, str]:
-        """Return the result of a coding exercise, and its detail."""
+        """Return the result of a coding exercise, and its detail.
+
+        The answer is the last one that is not blank. It is judged with the names that the student
+        had when she wrote or checked it and, failing that, with those at the notebook's end.
+        """
+        marks = rf"{_binding(name)}|check\(\s*{name}\b"
+        moments = [place for place, code in self.cells.items() if re.search(marks, code)]
+        results = []
+        for moment in [*reversed(moments), END]:
+            results.append(result := self.attempt(name, moment, moment))
+            if result[0] == "wrong":
+                again = self.attempt(name, moment, END) if moment != END else result
+                result = again if again[0] == "correct" or UNDEFINED.search(result[1]) else result
+                if lacking := UNDEFINED.search(result[1]):
+                    return self.fault(_binding(lacking[1])) or result
+            if result[0] not in ("blank", "missing"):
+                return result
+        return self.fault(_binding(name)) or min(results)
+
+    def fault(self, pattern: str) -> tuple[str, str] | None:
+        """Say why some code that matches a pattern did not run, if there is any."""
+        return next((why for code, why in self.faults.items() if re.search(pattern, code)), None)
+
+    def attempt(self, name: str, source: str, scope: str) -> tuple[str, str]:
         self.start()
         end = time.monotonic() + self.limit / 4
 
@@ -91,7 +125,7 @@ class Session:
             return dict(reply["value"])
 
         try:
-            defined = self.ask("has", GRACE, name).get("value")
+            defined = self.ask("restore", GRACE, name, source, scope).get("value")
             mistake = judge(Attempt(name, observe)) if defined else None
         except Lost as lost:
             late = f"The check did not end within {self.limit / 4:g} s."
@@ -100,10 +134,12 @@ class Session:
             return "wrong", f"What {name} returned could not be judged: {error!r}"[:600]
         if defined and mistake != f"{name} {BLANK}":
             return ("wrong", mistake) if mistake else ("correct", "")
-        for source, fault in self.unparsed:
-            if re.search(rf"\b{name}\b", source):
-                return "syntax error", fault
         return ("blank", "") if defined else ("missing", f"{name} is not defined.")
+
+
+def _binding(name: str) -> str:
+    """A pattern for code that gives a name its value."""
+    return rf"\b(def|class|import)\b[\w ,.]*\b{name}\b|\b{name}\s*=(?!=)"
 
 
 def typed_answer(notebook: NotebookNode, label: str, given: dict[str, str]) -> tuple[str, str]:
@@ -130,6 +166,15 @@ def typed_answer(notebook: NotebookNode, label: str, given: dict[str, str]) -> t
         return "missing", "The notebook does not hold this exercise."
     text = "\n\n".join(filter(None, (part.replace(PROMPT, "").strip() for part in typed)))
     return ("to read" if text else "blank"), text
+
+
+def words_beside_code(notebook: NotebookNode, label: str, given: dict[str, str]) -> str:
+    """Collect the prose that was typed under a coding exercise."""
+    prose = NotebookNode(cells=[cell for cell in notebook.cells if cell.cell_type != "code"])
+    if is_reworded(notebook, label, given):  # Then the question would pass for an answer.
+        given = {key: text for key, text in given.items() if label not in LABEL.findall(text)}
+    result, text = typed_answer(prose, label, given)
+    return text if result == "to read" else ""
 
 
 def is_reworded(notebook: NotebookNode, label: str, given: dict[str, str]) -> bool:

@@ -21,7 +21,8 @@ Run `python start.py` in this folder. It needs Python 3.11 or later, installs th
 time, and opens the book in JupyterLab.
 
 Type each answer into the cell under its exercise. A coding exercise checks your function when \
-you run its cell. To hand your work in, save the notebook and send that file.
+you run its cell. If it also asks a question, answer that in a new Markdown cell under your code. \
+Keep all your code in the notebook. To hand your work in, save the notebook and send that file.
 """
 
 

@@ -126,6 +126,37 @@ def test_a_fault_costs_one_answer_only(copies, tmp_path):
     assert "may hold your own marks" in run_mark(tmp_path).stderr
 
 
+def test_an_answer_is_judged_as_the_student_saw_it(copies, tmp_path):
+    code, prose = nbformat.v4.new_code_cell, nbformat.v4.new_markdown_cell
+    helper, uses = f"def f(A): {RIGHT}", "return f(A)"
+
+    def under_starter(*added):
+        def edit(cells):
+            at = 1 + next(i for i, c in enumerate(cells) if "def count_overlaps(A):\n" in c.source)
+            cells[at:at] = added
+
+        return edit
+
+    returns = {
+        "reused": (uses, [helper], [code("f = 0.3")], "correct"),
+        "helper later": (uses, [], [code(helper)], "correct"),
+        "above the starter": ("...", [f"def count_overlaps(A): {RIGHT}"], [], "correct"),
+        "spoilt later": (RIGHT, [], [code("def count_overlaps(A): return 0")], "wrong"),
+        "broken helper": (uses, ["def f(A: return 1"], [], "syntax error"),
+        "own module": (uses, ["from helpers import f"], [], "crashed"),
+        "no helper": (uses, ["print(f)"], [], "wrong"),
+        "with words": (RIGHT, [], [prose("Each pair counts once.")], "correct"),
+    }
+    for name, (body, before, after, _) in returns.items():
+        file = tmp_path / f"{name}.ipynb"
+        hand_in(copies, file, body, scratch=before, edit=under_starter(*after))
+    rows, results = marks(tmp_path)
+    assert results == {f"{name}.ipynb": [r[-1], "correct"] for name, r in returns.items()}
+    assert any("No module named 'helpers'" in row["detail"] for row in rows)
+    to_read = [(row["exercise"], row["detail"]) for row in rows if row["result"] == "to read"]
+    assert to_read == [("c02-ex-overlaps", "Each pair counts once.")]
+
+
 def test_a_notebook_reaches_neither_the_verdict_nor_anything_of_the_lecturer(copies, tmp_path):
     (private := tmp_path / "private.txt").write_text("for the lecturer")
     forgery = """from netlearn_lite import exercises
