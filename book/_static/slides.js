@@ -52,16 +52,16 @@ function fit(slide) {
   }
 }
 
-// A control keeps the arrow keys only if the keyboard brought the focus there, and never the
-// keys that a clicker sends. Any other key goes to the deck.
+// A control keeps the arrows, Home and End only if the keyboard brought the focus there, and never
+// the keys that a clicker sends. Any other key goes to the deck.
 function shareKeys() {
   let pointed = false;
   addEventListener("pointerdown", () => (pointed = true), true);
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") pointed = false;
     if (!event.target.matches?.(CONTROLS) || /^(Tab|Shift)$/.test(event.key)) return;
-    if (!pointed && event.target.shadowRoot && /^(Arrow| $|Enter)/.test(event.key)) return;
-    if (!pointed && event.key.startsWith("Arrow")) return event.stopPropagation();
+    if (!pointed && event.target.shadowRoot && /^(Arrow|Home|End| $|Enter)/.test(event.key)) return;
+    if (!pointed && /^(Arrow|Home|End)/.test(event.key)) return event.stopPropagation();
     if (/^(Page|Arrow| |Home|End)/.test(event.key)) event.preventDefault();
     event.composedPath()[0].blur();
   }, true);

@@ -88,6 +88,19 @@ def test_keyboard_alone_can_move_an_explorer(address, visit):
     place, value = tab.evaluate(PLACE), int(slider.input_value())
     slider.press("ArrowLeft")
     assert (tab.evaluate(PLACE), int(slider.input_value())) == (place, value - 1)
+    slider.press("Home")
+    assert (tab.evaluate(PLACE), slider.input_value()) == (place, "0")
+
+
+@pytest.mark.parametrize("deck", ["05-s-values", "08-pac-bayes"])
+def test_home_and_end_move_a_sandbox_and_not_the_deck(deck, address, visit):
+    tab = open_deck(visit, f"{address}/slides/{deck}.html")
+    (box := tab.locator(".body :is(nl-networks, nl-posteriors)").first).evaluate(SHOW)
+    place, states = tab.evaluate(PLACE), set()
+    for key in ["End", "Home"]:
+        box.get_by_role("slider").first.press(key)
+        states.add(box.get_attribute("state"))
+    assert (tab.evaluate(PLACE), len(states)) == (place, 2)
 
 
 def test_g_jumps_to_a_slide(address, visit):

@@ -200,6 +200,8 @@ def test_posterior_puzzles(way, open_sandbox):
         if not solved(box):
             press("New sample")
     expect(box.get_by_text("The certificate fails")).to_be_visible()
+    press("s = 60")
+    expect(box.locator(".goal")).to_contain_text("This n is safe")
     assert box.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

@@ -47,6 +47,8 @@ class Posteriors extends Sandbox {
       goal: "Pretend that the 400 ratings are independent, with n = m. Move the posterior and draw new samples, until the certificate falls below the true risk.",
       solved: ({ bound, truth }, { size }) => size === 0 && bound < truth &&
         `The certificate promises ${digits(bound)}, but the truth is ${digits(truth)}. A few busy lecturers were lucky. Now switch to n = s.`,
+      aside: ({ size }) => size > 0 &&
+        "This n is safe, so the certificate is higher and seldom fails. Press “Try 1,000” to count the failures, or go back to n = m.",
     },
   ];
 
@@ -131,7 +133,7 @@ class Posteriors extends Sandbox {
       <circle cx="${x(t)}" cy="${y(risks[i])}" r="4.5" fill="var(--blue)"/>
       <g class="handle" data-do="tap" data-at="${i}" tabindex="0" role="slider" aria-orientation="vertical"
           aria-label="Mass on the threshold ${t}" aria-valuenow="${Math.round(100 * posterior[i])}">
-        <rect x="${x(t) - 16}" y="${TOP - 8}" width="32" height="${FLOOR - TOP + 22}" fill="transparent"/>
+        <rect x="${x(t) - 16}" y="${TOP - 8}" width="32" height="${FLOOR - TOP + 12}" fill="transparent"/>
         <rect x="${x(t) - 13}" y="${TOP}" width="26" height="${FLOOR - TOP}" rx="3" fill="var(--wash)"/>
         <rect x="${x(t) - 13}" y="${height(posterior[i])}" width="26" height="${FLOOR - height(posterior[i])}" fill="var(--blue)"/>
         <rect x="${x(t) - 15}" y="${height(posterior[i]) - 2.5}" width="30" height="5" rx="2.5" fill="currentColor"/>
@@ -146,7 +148,7 @@ class Posteriors extends Sandbox {
       <path d="M242 80h14" stroke="currentColor" stroke-width="2"/><text class="start" x="260" y="80">true risk</text>
       <text class="start" x="4" y="${TOP + 8}">posterior</text><text class="start" x="4" y="${prior}">prior</text>
       <text class="start" x="4" y="${FLOOR + 12}">threshold</text>
-      <path d="M42 ${prior}H340" stroke="currentColor" stroke-dasharray="4 3"/>${each(thresholds, column)}</svg>`;
+      <path d="M42 ${prior}${each(thresholds, (t) => `H${x(t) - 13}m26 0`)}" stroke="currentColor" stroke-dasharray="3 2"/>${each(thresholds, column)}</svg>`;
   }
 
   draw(numbers) {

@@ -69,7 +69,7 @@ class Sandbox extends HTMLElement {
       button("open", `${this.done.has(i) ? "✓ " : ""}${name}`, `data-at="${i}" aria-pressed="${i === puzzle}"`);
     const page = document.createElement("template");
     page.innerHTML = `<div class="row tabs">${each(this.puzzles, tab)}</div>
-      <p class="goal ${solved ? "solved" : ""}" role="status">${solved ? `<b>Solved.</b> ${solved}` : this.puzzles[puzzle].goal}</p>
+      <p class="goal ${solved ? "solved" : ""}" role="status">${solved ? `<b>Solved.</b> ${solved}` : this.puzzles[puzzle].aside?.(this.state) || this.puzzles[puzzle].goal}</p>
       ${this.draw(numbers)}`;
     update(this.shadowRoot.querySelector(".box"), page.content);
     this.setAttribute("state", this.value);
@@ -105,6 +105,9 @@ class Sandbox extends HTMLElement {
       const [dx, dy] = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] }[key.slice(5)];
       event.preventDefault();
       this.change(() => this.nudge(+target.dataset.at, dx, dy));
+    } else if (/^(Home|End)$/.test(key) && target.matches(".handle[role=slider]")) {
+      event.preventDefault();
+      this.change(() => this.give(+target.dataset.at, +(key === "End")));
     } else if (!(target.matches("input") && /^(Arrow|Home|End)/.test(key))) return;
     event.stopPropagation();
   }
