@@ -91,22 +91,31 @@ class Session:
     def check(self, name: str) -> tuple[str, str]:
         """Return the result of a coding exercise, and its detail.
 
-        The answer is the last one that is not blank. It is judged with the names that the student
-        had when she wrote or checked it and, failing that, with those at the notebook's end.
+        The answer is the last one that is not blank.
         """
         marks = rf"{_binding(name)}|check\(\s*{name}\b"
         moments = [place for place, code in self.cells.items() if re.search(marks, code)]
-        results = []
+        unanswered = "missing", f"{name} is not defined."
         for moment in [*reversed(moments), END]:
-            results.append(result := self.attempt(name, moment, moment))
-            if result[0] == "wrong":
-                again = self.attempt(name, moment, END) if moment != END else result
-                result = again if again[0] == "correct" or UNDEFINED.search(result[1]) else result
-                if lacking := UNDEFINED.search(result[1]):
-                    return self.fault(_binding(lacking[1])) or result
-            if result[0] not in ("blank", "missing"):
+            result = self.verdict(name, moment)
+            if result[0] == "blank":
+                unanswered = result
+            elif result[0] != "missing":
                 return result
-        return self.fault(_binding(name)) or min(results)
+        return self.fault(_binding(name)) or unanswered
+
+    def verdict(self, name: str, moment: str) -> tuple[str, str]:
+        """Judge a function with the names of its own moment and, failing that, of the end."""
+        result = self.attempt(name, moment, moment)
+        if result[0] != "wrong":
+            return result
+        if moment != END:
+            again = self.attempt(name, moment, END)
+            if again[0] == "correct" or UNDEFINED.search(result[1]):
+                result = again
+        if lacking := UNDEFINED.search(result[1]):
+            return self.fault(_binding(lacking[1])) or result
+        return result
 
     def fault(self, pattern: str) -> tuple[str, str] | None:
         """Say why some code that matches a pattern did not run, if there is any."""
@@ -134,7 +143,7 @@ class Session:
             return "wrong", f"What {name} returned could not be judged: {error!r}"[:600]
         if defined and mistake != f"{name} {BLANK}":
             return ("wrong", mistake) if mistake else ("correct", "")
-        return ("blank", "") if defined else ("missing", f"{name} is not defined.")
+        return ("blank" if defined else "missing"), ""
 
 
 def _binding(name: str) -> str:

@@ -12,10 +12,11 @@ from tools.pdf import print_book
 def test_pdf_has_every_chapter_figure_and_solution(site, chromium, tmp_path):
     print_book(tmp_path / "book.pdf")
     book = PdfReader(tmp_path / "book.pdf")
-    assert len([entry for entry in book.outline if not isinstance(entry, list)]) == len(PAGES)
+    chapters = [entry for entry in book.outline if not isinstance(entry, list)]
+    assert len(chapters) == len(PAGES)
     texts = [page.extract_text() for page in book.pages]
     contents = re.findall(r"(?m)\D (\d+)$", "\n".join(texts[:2]))
-    starts = [book.get_destination_page_number(e) + 1 for e in book.outline if type(e) is not list]
+    starts = [book.get_destination_page_number(entry) + 1 for entry in chapters]
     assert list(map(int, contents)) == starts
     text = " ".join(texts)
     solutions = [c for path in NOTEBOOKS for c in read(path).cells if "solution" in tags(c)]
